@@ -1,0 +1,1 @@
+"""The Python half of Attrition: file readers, fits and simulators that dbt models call."""

@@ -1,0 +1,1 @@
+"""The retirement ledger: one hash chain of state changes for each model."""

@@ -1,0 +1,1 @@
+"""Seeded simulators for the demo and for checking methods against a known truth."""

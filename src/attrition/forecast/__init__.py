@@ -1,0 +1,1 @@
+"""Cohort forecasts: a grid of specifications, replayed over rolling origins."""

@@ -1,0 +1,16 @@
+"""The guard on decay ratios."""
+
+import numpy as np
+
+from attrition.forecast.triangle import Flags, Floats, Triangle
+
+
+def is_outlier(current: Floats, previous: Floats, max_ratio: float) -> Flags:
+    """A rebound from a near-dead period, which would multiply the rest of a chained path."""
+    return current > max_ratio * np.where(previous > 0, previous, np.nan)
+
+
+def count_outliers(triangle: Triangle, max_ratio: float) -> int:
+    """How many ratios the guard keeps out of the decay estimates."""
+    values = triangle.values[~triangle.is_opening]
+    return int(is_outlier(values[:, 1:], values[:, :-1], max_ratio).sum())

@@ -1,0 +1,65 @@
+"""The history of one metric, by cohort and age."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Triangle:
+    """What was known at the end of period `origin`. Periods are consecutive integers."""
+
+    values: Floats  # [cohort, age], oldest cohort first; NaN is unknown, zero is a reading
+    births: Integers  # each cohort's own period
+    is_opening: Flags  # holds customers older than the data, so its ages are not real
+    origin: int
+
+    @classmethod
+    def from_cells(
+        cls, cohort: Integers, age: Integers, value: Floats, is_opening: Flags, origin: int
+    ) -> Self:
+        """Arrange cells, given in any order. Those after the origin are left out."""
+        known = cohort + age <= origin
+        births, first_cell, row = np.unique(cohort[known], return_index=True, return_inverse=True)
+        values = np.full((len(births), origin - births.min(initial=origin) + 1), np.nan)
+        values[row, age[known]] = value[known]
+        return cls(values, births, is_opening[known][first_cell], origin)
+
+    @property
+    def ages(self) -> Integers:
+        """Each cohort's age at the origin."""
+        return self.origin - self.births
+
+    def as_of(self, origin: int) -> "Triangle":
+        """The observability rule: drop every cohort and reading that came after `origin`."""
+        born = self.births <= origin
+        ages = origin - self.births[born]
+        values = self.values[born, : ages.max(initial=0) + 1]
+        values = np.where(np.arange(values.shape[1]) <= ages[:, None], values, np.nan)
+        return Triangle(values, self.births[born], self.is_opening[born], origin)
+
+    def target_ages(self, horizon: int) -> Integers:
+        """[cohort, horizon]: the ages that a forecast from the origin covers."""
+        return self.ages[:, None] + np.arange(1, horizon + 1)
+
+    def at(self, ages: Integers) -> Floats:
+        """Readings at a row of ages for each of the oldest `len(ages)` cohorts."""
+        inside = (ages >= 0) & (ages < self.values.shape[1])
+        readings = np.take_along_axis(self.values[: len(ages)], np.where(inside, ages, 0), axis=1)
+        return np.where(inside, readings, np.nan)
+
+    def outcomes(self, origin: int, horizon: int) -> Floats:
+        """[cohort, horizon]: what followed an earlier origin, NaN where still unknown."""
+        ages = origin - self.births[self.births <= origin]
+        return self.at(ages[:, None] + np.arange(1, horizon + 1))
+
+
+def ratio(numerator: Floats, denominator: Floats) -> Floats:
+    """Divide, giving NaN wherever the denominator is not positive."""
+    return numerator / np.where(denominator > 0, denominator, np.nan)

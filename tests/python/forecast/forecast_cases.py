@@ -1,0 +1,69 @@
+"""Small triangles and panels for the forecast tests."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from attrition.forecast.grid import forecast_grid
+from attrition.forecast.specifications import read_specifications
+from attrition.forecast.triangle import Triangle
+
+SEED = pyarrow.csv.read_csv(Path(__file__).parents[3] / "seeds" / "forecast_specifications.csv")
+GRID = read_specifications(SEED)
+MAX_RATIO = 5.0
+
+
+def triangle(rows, opening=False):
+    """Cohorts oldest first; each row ends at the origin, period 0."""
+    values = np.full((len(rows), len(rows[0])), np.nan)
+    for target, row in zip(values, rows, strict=True):
+        target[: len(row)] = row
+    births = np.array([1 - len(row) for row in rows])
+    return Triangle(values, births, (births == births[0]) & opening, 0)
+
+
+def from_square(square):
+    return triangle([row[: len(square) - cohort] for cohort, row in enumerate(square)])
+
+
+def forecast(history, name, horizon=1, max_ratio=MAX_RATIO):
+    chosen = [each for each in GRID if each.specification == name]
+    return forecast_grid(history, chosen, horizon, max_ratio)[0]
+
+
+def simulate(seed, periods, size, ages=None):
+    """[cohort, age] squares of the additive metrics, with power-law retention."""
+    random = np.random.default_rng(seed)
+    share = 0.5 * np.arange(1.0, (ages or periods) + 1) ** -0.5
+    share[0] = 1
+    active = random.binomial(random.integers(size // 2 + 1, size + 2, (periods, 1)), share)
+    paying = random.binomial(active, 0.6)
+    orders = paying + random.poisson(0.5 * paying)
+    return {
+        "active_customers": active,
+        "paying_customers": paying,
+        "orders": orders,
+        "revenue": random.gamma(2 * orders, 20),
+    }
+
+
+def panel(squares, cohorts=None, opening=False, first_period=0):
+    """The known cells of `squares`, as the fit reads them."""
+    periods = len(squares["revenue"])
+    cohort, age = np.indices((periods, periods)).reshape(2, -1)
+    known = (cohort + age < periods) & (cohort + age >= first_period)
+    known &= np.isin(cohort, range(periods) if cohorts is None else cohorts)
+    cohort, age = cohort[known], age[known]
+    return pa.table(
+        {
+            "segment": ["all"] * len(age),
+            "cohort_index": cohort,
+            "age": age,
+            "is_complete": [True] * len(age),
+            "is_opening_cohort": (cohort == 0) & opening,
+            "cohort_size": squares["active_customers"][cohort, 0],
+        }
+        | {metric: square[cohort, age].astype(float) for metric, square in squares.items()}
+    )

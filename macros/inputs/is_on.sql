@@ -1,0 +1,19 @@
+{# Whether a domain has the inputs it needs: config(enabled=attrition.is_on('churn')). #}
+{% macro is_on(domain) %}
+    {% if domain == 'demo' %}
+        {{ return(attrition.is_demo()) }}
+    {% endif %}
+    {% set inputs = {
+        'cohorts': ['activity'],
+        'churn': ['activity', 'customers'],
+        'audit': ['predictions'],
+        'ledger': ['predictions', 'models'],
+    } %}
+    {% if domain not in inputs %}
+        {{ exceptions.raise_compiler_error('is_on: there is no domain ' ~ domain) }}
+    {% endif %}
+    {% for name in inputs[domain] if attrition.input_config(name) is not none %}
+        {{ return(true) }}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}

@@ -1,0 +1,46 @@
+{#
+    dbt leaves a disabled model's table behind, where it would pass for a result of this build.
+    Attrition lists what it builds, and drops only from that list: what is now switched off, once
+    a build ends without an error, and demo tables as soon as the inputs are real.
+#}
+{% macro drop_stale_relations(results) %}
+    {% if not execute or flags.WHICH not in ['build', 'run'] %}
+        {{ return('') }}
+    {% endif %}
+    {% set ours = {} %}
+    {% for node in graph.nodes.values() if node.package_name == 'attrition' and node.resource_type == 'model' %}
+        {% do ours.update({node.name: node}) %}
+    {% endfor %}
+    {% set home = ours['settings'] %}
+    {% set register = api.Relation.create(home.database, home.schema, 'built_relations') %}
+    {% do adapter.create_schema(register) %}
+    {% do run_query(
+        'create table if not exists ' ~ register
+        ~ ' (model_name string, schema_name string, relation_name string, is_demo boolean)'
+    ) %}
+
+    {% set has_errors = results | selectattr('status', 'eq', 'error') | list %}
+    {% set rebuilt = results | selectattr('status', 'eq', 'success') | map(attribute='node.name') | select('in', ours) | list %}
+    {% set kept = [] %}
+    {% for name, schema, alias, was_demo in run_query('select * from ' ~ register) if name not in rebuilt %}
+        {% if (was_demo and not attrition.is_demo()) or (name not in ours and not has_errors) %}
+            {% set stale = adapter.get_relation(home.database, schema, alias) %}
+            {% do adapter.drop_relation(stale) if stale %}
+        {% else %}
+            {% do kept.append([name, schema, alias, was_demo]) %}
+        {% endif %}
+    {% endfor %}
+    {% for name in rebuilt %}
+        {% do kept.append([name, ours[name].schema, ours[name].alias, attrition.is_demo()]) %}
+    {% endfor %}
+
+    {% call statement('register_relations') %}
+        create or replace table {{ register }} as
+        select * from {{ register }} where false
+        {% for name, schema, alias, was_demo in kept %}
+            union all select '{{ name }}', {{ attrition.text_literal(schema) }}, {{ attrition.text_literal(alias) }}, {{ was_demo }}
+        {% endfor %}
+    {% endcall %}
+    {% do adapter.commit() %}
+    {{ return('') }}
+{% endmacro %}

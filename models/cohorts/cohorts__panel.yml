@@ -1,0 +1,87 @@
+models:
+  - name: cohorts__panel
+    description: >
+      One row for each segment, cohort and age, from the cohort's own period (or the first period
+      with activity data) to the as-of date. A period with no activity is a row of zeros.
+    data_tests:
+      - attrition.grain:
+          arguments: {columns: [segment, cohort, age]}
+      - attrition.finite
+      - attrition.holds:
+          name: cohorts__panel_counts_nest
+          arguments:
+            conditions:
+              - age >= 0
+              - active_customers <= cohort_size
+              - paying_customers <= active_customers
+    columns:
+      - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
+      - {name: cohort, data_type: date, description: "{{ doc('attrition', 'cohort') }}"}
+      - {name: age, data_type: integer, description: "{{ doc('attrition', 'age') }}"}
+      - {name: period, data_type: date, description: "{{ doc('attrition', 'period') }}"}
+      - name: is_complete
+        data_type: boolean
+        description: False while the period runs past the as-of date. Keep such cells out of averages.
+      - {name: cohort_size, data_type: bigint, description: "Customers in the cohort, active or not."}
+      - name: is_opening_cohort
+        data_type: boolean
+        description: >
+          True for a first cohort that appears to hold customers older than the data. It says
+          nothing about how new customers behave.
+      - name: active_customers
+        data_type: bigint
+        description: Customers with a row whose revenue is not negative.
+      - name: paying_customers
+        data_type: bigint
+        description: Customers with a row whose revenue is positive.
+      - name: orders
+        data_type: bigint
+        description: Distinct order ids among rows with positive revenue; a row with no id is one order.
+      - {name: revenue, data_type: double, description: Revenue net of the period's refunds.}
+      - name: conversion_rate
+        data_type: double
+        description: Paying over active customers; null with nobody active. To total it, sum its parts.
+      - name: revenue_per_payer
+        data_type: double
+        description: Revenue over paying customers; null with no payer. To total it, sum its parts.
+
+unit_tests:
+  - name: panel_is_dense_and_nets_refunds
+    model: cohorts__panel
+    given:
+      - input: ref('attrition', 'customer_clock')
+        rows: [{as_of: 2024-04-10, first_activity_on: 2024-01-05}]
+      - input: ref('attrition', 'periods')
+        format: csv
+        rows: |
+          period_index,period,period_end,is_complete
+          0,2023-12-01,2023-12-31,true
+          1,2024-01-01,2024-01-31,true
+          2,2024-02-01,2024-02-29,true
+          3,2024-03-01,2024-03-31,true
+          4,2024-04-01,2024-04-30,false
+          5,2024-05-01,2024-05-31,false
+      - input: ref('attrition', 'cohort_sizes')
+        rows: [{segment: all, cohort: 2023-12-01, cohort_index: 0, cohort_size: 3}]
+      - input: ref('attrition', 'stg_customers')
+        rows:
+          - {segment: all, customer_id: a, cohort_index: 0}
+          - {segment: all, customer_id: b, cohort_index: 0}
+      - input: ref('attrition', 'stg_activity')
+        format: csv
+        rows: |
+          segment,customer_id,period_index,revenue,is_refund,order_id
+          all,a,1,10,false,x
+          all,a,1,5,false,x
+          all,a,1,1,false,
+          all,b,1,0,false,y
+          all,a,3,-4,true,x
+          all,b,4,7,false,z
+    expect:
+      format: csv
+      rows: |
+        age,is_complete,active_customers,paying_customers,orders,revenue,conversion_rate,revenue_per_payer
+        1,true,2,1,2,16,0.5,16
+        2,true,0,0,0,0,,
+        3,true,0,0,0,-4,,
+        4,false,1,1,1,7,1,7

@@ -1,0 +1,1 @@
+select {{ attrition.text_literal(toyaml(attrition.given_variables())) }} as variables_yaml

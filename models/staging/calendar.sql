@@ -1,0 +1,52 @@
+{{ config(enabled=attrition.is_on('churn')) }}
+
+with settings as (
+    select * from {{ ref('attrition', 'settings') }}
+),
+
+clock as (
+    select * from {{ ref('attrition', 'customer_clock') }}
+),
+
+extent as (
+    select * from {{ ref('attrition', 'data_extent') }}
+),
+
+-- Padded at both ends, so that every period kept below is whole.
+offsets as (
+    select
+        extent.first_day,
+        {{ attrition.integer_range(
+            '-366',
+            dbt.datediff('extent.first_day', 'clock.as_of', 'day')
+            ~ ' + cast(ceil((settings.horizon + 2) * 372 / settings.periods_per_year) as integer)'
+        ) }} as day_offset
+    from extent
+    cross join clock
+    cross join settings
+),
+
+days as (
+    select
+        first_day,
+        cast({{ dbt.dateadd('day', 'day_offset', 'first_day') }} as date) as day
+    from offsets
+),
+
+indexed as (
+    select
+        days.day,
+        {{ attrition.period_index('days.day') }} as period_index,
+        {{ attrition.period_index('days.first_day') }} as first_index,
+        clock.as_of_period_index + settings.horizon as last_index
+    from days
+    cross join clock
+    cross join settings
+)
+
+select
+    day,
+    period_index,
+    min(day) over (partition by period_index) as period
+from indexed
+where period_index between first_index and last_index

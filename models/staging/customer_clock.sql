@@ -1,0 +1,76 @@
+{{ config(enabled=attrition.is_on('churn'), post_hook="{{ attrition.stop_on_problem() }}") }}
+
+{% set has_activity = attrition.input_config('activity') is not none %}
+
+with settings as (
+    select * from {{ ref('attrition', 'settings') }}
+),
+
+activity as (
+    select * from {{ ref('attrition', 'read_activity') }}
+),
+
+customers as (
+    select * from {{ ref('attrition', 'read_customers') }}
+),
+
+activity_span as (
+    select
+        cast(min(occurred_at) as date) as first_day,
+        cast(max(occurred_at) as date) as last_day,
+        bool_or(has_revenue or (has_quantity and has_unit_price)) as has_revenue,
+        bool_or(has_segment) as has_segment
+    from activity
+),
+
+customer_span as (
+    select
+        cast(max(signed_up_at) as date) as last_sign_up,
+        cast(max(churned_at) as date) as last_churn,
+        bool_or(has_signed_up_at) as has_signed_up_at,
+        bool_or(has_churned_at) as has_churned_at,
+        bool_or(has_segment) as has_segment
+    from customers
+),
+
+dated as (
+    select
+        activity_span.first_day,
+        coalesce(settings.as_of, activity_span.last_day, customer_span.last_sign_up) as as_of,
+        coalesce(
+            activity_span.last_day, greatest(customer_span.last_sign_up, customer_span.last_churn)
+        ) as last_row_on,
+        coalesce(activity_span.has_revenue, false) as has_revenue,
+        coalesce(customer_span.has_churned_at, false) as has_churned_at,
+        coalesce(activity_span.has_segment, false) as activity_has_segment,
+        coalesce(customer_span.has_segment, false) as customers_have_segment,
+        {{ not has_activity }} and not customer_span.has_signed_up_at as is_undated
+    from settings
+    cross join activity_span
+    cross join customer_span
+)
+
+select
+    dated.as_of,
+    dated.has_revenue,
+    dated.has_churned_at,
+    dated.activity_has_segment,
+    dated.customers_have_segment,
+    {{ has_activity }} as has_activity,
+    case when dated.first_day <= dated.as_of then dated.first_day end as first_activity_on,
+    {{ attrition.period_index('dated.as_of') }} as as_of_period_index,
+    {{ attrition.period_index(dbt.dateadd('day', 1, 'dated.as_of')) }} - 1
+        as last_complete_period_index,
+    case
+        when dated.is_undated
+            then
+                'attrition_customers: with no attrition_activity, it needs the column '
+                || 'signed_up_at. Say which one it is with `columns: {signed_up_at: YOUR HEADER}`.'
+        when dated.as_of > {{ attrition.latest_as_of('dated.last_row_on') }}
+            then
+                'attrition_as_of: ' || dated.as_of || ' is more than a whole ' || settings.grain
+                || ' past the last row, which is on ' || dated.last_row_on
+                || '. The time between would pass for silence. Give an earlier date, or newer data.'
+    end as problem
+from dated
+cross join settings

@@ -1,0 +1,77 @@
+{{ config(enabled=attrition.is_on('churn'), post_hook="{{ attrition.stop_on_problem() }}") }}
+
+{% set attributes = attrition.listed_columns('customers', 'attributes') %}
+
+with clock as (
+    select * from {{ ref('attrition', 'customer_clock') }}
+),
+
+customers as (
+    select * from {{ ref('attrition', 'read_customers') }}
+),
+
+known_rows as (
+    select
+        customers.*,
+        cast(customers.signed_up_at as date) as signed_up_on,
+        case
+            when cast(customers.churned_at as date) <= clock.as_of
+                then cast(customers.churned_at as date)
+        end as churned_on
+    from customers
+    cross join clock
+    where
+        customers.customer_id is not null
+        and coalesce(cast(customers.signed_up_at as date) <= clock.as_of, true)
+),
+
+marked as (
+    select
+        *,
+        churned_on = min(churned_on) over (partition by segment, customer_id) as is_first_churn
+    from known_rows
+),
+
+merged as (
+    select
+        segment,
+        customer_id,
+        count(*) as row_count,
+        min(signed_up_on) as signed_up_on,
+        min(churned_on) as churned_on,
+        min(case when is_first_churn then churn_reason end) as churn_reason,
+        {% for attribute in attributes %}
+            min(nullif(attribute_{{ loop.index }}, '')) as attribute_{{ loop.index }},
+        {% endfor %}
+        min(source_row) as first_row,
+        max(source_row) as last_row,
+        min(source_name) as source_name,
+        case
+            when min(signed_up_on) != max(signed_up_on)
+                then 'signed_up_at (' || min(signed_up_on) || ' and ' || max(signed_up_on) || ')'
+            when count(distinct case when is_first_churn then churn_reason end) > 1
+                then 'churn_reason'
+            {% for attribute in attributes %}
+                when count(distinct nullif(attribute_{{ loop.index }}, '')) > 1
+                    then {{ attrition.text_literal(attribute) }}
+            {% endfor %}
+        end as conflict
+    from marked
+    group by segment, customer_id
+)
+
+select
+    *,
+    case
+        when conflict is not null
+            then
+                'attrition_customers: customer ' || customer_id || ' has rows that disagree on '
+                || conflict || ', rows ' || first_row || ' and ' || last_row || ' of '
+                || source_name || '. Keep one row for each customer.'
+        when churned_on < signed_up_on
+            then
+                'attrition_customers: customer ' || customer_id || ' has churned_at ' || churned_on
+                || ', before signed_up_at ' || signed_up_on || ', in row ' || first_row || ' of '
+                || source_name || '. Correct one of the two dates.'
+    end as problem
+from merged

@@ -1,0 +1,81 @@
+{{ config(enabled=attrition.is_on('churn'), post_hook="{{ attrition.stop_on_problem() }}") }}
+
+with clock as (
+    select * from {{ ref('attrition', 'customer_clock') }}
+),
+
+records as (
+    select * from {{ ref('attrition', 'customer_records') }}
+),
+
+calendar as (
+    select * from {{ ref('attrition', 'calendar') }}
+),
+
+activity as (
+    select * from {{ ref('attrition', 'screened_activity') }}
+    where set_aside_reason is null and not is_refund
+),
+
+active_customers as (
+    select
+        segment,
+        customer_id,
+        min(occurred_on) as first_seen_on
+    from activity
+    group by segment, customer_id
+),
+
+lent_segments as (
+    select active_customers.*
+    from active_customers
+    inner join clock on clock.activity_has_segment and not clock.customers_have_segment
+),
+
+segmented_records as (
+    select
+        records.customer_id,
+        records.segment as record_segment,
+        records.signed_up_on,
+        records.churned_on,
+        records.churn_reason,
+        {{ attrition.segment_name('records.segment', 'lent_segments.segment') }} as segment,
+        not clock.activity_has_segment
+        and count(*) over (partition by records.customer_id) > 1 as cannot_lend_segment
+    from records
+    cross join clock
+    left join lent_segments on records.customer_id = lent_segments.customer_id
+),
+
+starts as (
+    select
+        segmented_records.record_segment,
+        segmented_records.churned_on,
+        segmented_records.churn_reason,
+        coalesce(segmented_records.segment, active_customers.segment) as segment,
+        coalesce(segmented_records.customer_id, active_customers.customer_id) as customer_id,
+        coalesce(segmented_records.signed_up_on, active_customers.first_seen_on) as started_on,
+        segmented_records.signed_up_on is not null as has_sign_up,
+        segmented_records.customer_id is not null as has_record,
+        segmented_records.cannot_lend_segment
+        and active_customers.customer_id is not null as has_unplaceable_activity
+    from segmented_records
+    full outer join active_customers
+        on
+            segmented_records.segment = active_customers.segment
+            and segmented_records.customer_id = active_customers.customer_id
+)
+
+select
+    starts.*,
+    calendar.period as cohort,
+    calendar.period_index as cohort_index,
+    case
+        when starts.has_unplaceable_activity
+            then
+                'attrition_customers: customer ' || starts.customer_id || ' is in several '
+                || 'segments, and attrition_activity does not say whose rows are whose. '
+                || 'Give attrition_activity a segment column too.'
+    end as problem
+from starts
+inner join calendar on starts.started_on = calendar.day

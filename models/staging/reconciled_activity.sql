@@ -1,0 +1,21 @@
+{{ config(enabled=attrition.is_on('churn'), materialized='view') }}
+
+with activity as (
+    select * from {{ ref('attrition', 'screened_activity') }}
+),
+
+customers as (
+    select * from {{ ref('attrition', 'stg_customers') }}
+)
+
+select
+    activity.*,
+    case
+        when activity.set_aside_reason is not null then activity.set_aside_reason
+        when activity.is_refund and customers.first_active_on is null then 'refund_never_active'
+        when activity.period_index < customers.cohort_index then 'before_cohort'
+        else 'used'
+    end as outcome
+from activity
+left join customers
+    on activity.segment = customers.segment and activity.customer_id = customers.customer_id

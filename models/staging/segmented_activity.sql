@@ -1,0 +1,45 @@
+{{ config(enabled=attrition.is_on('churn'), materialized='view') }}
+
+with clock as (
+    select * from {{ ref('attrition', 'customer_clock') }}
+),
+
+activity as (
+    select * from {{ ref('attrition', 'read_activity') }}
+),
+
+calendar as (
+    select * from {{ ref('attrition', 'calendar') }}
+),
+
+lent_segments as (
+    select
+        records.customer_id,
+        min(records.segment) as segment
+    from {{ ref('attrition', 'customer_records') }} as records
+    inner join clock on clock.customers_have_segment and not clock.activity_has_segment
+    group by records.customer_id
+)
+
+select
+    activity.customer_id,
+    activity.occurred_at,
+    cast(activity.occurred_at as date) as occurred_on,
+    calendar.period_index,
+    activity.order_id,
+    activity.event_id,
+    {% for signal in attrition.signal_names() %}
+        coalesce(activity.signal_{{ loop.index }}, 0) as signal_{{ loop.index }},
+    {% endfor %}
+    {{ attrition.segment_name('activity.segment', 'lent_segments.segment') }} as segment,
+    cast(coalesce(
+        case
+            when activity.has_revenue then activity.revenue
+            else activity.quantity * activity.unit_price
+        end, 0
+    ) as decimal(28, 8)) as revenue,
+    cast(activity.occurred_at as date) > clock.as_of as is_after_as_of
+from activity
+cross join clock
+left join calendar on cast(activity.occurred_at as date) = calendar.day
+left join lent_segments on activity.customer_id = lent_segments.customer_id

@@ -1,0 +1,102 @@
+"""The keys of an input variable: where the rows are, and how to read them."""
+
+import codecs
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import pytz
+from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator, model_validator
+
+from attrition.errors import did_you_mean
+
+MAX_EXTRA_COLUMNS = 50
+
+
+def _known_time_zone(name: str) -> str:
+    try:
+        return str(pytz.timezone(name).zone)
+    except pytz.UnknownTimeZoneError:
+        hint = did_you_mean(name, pytz.common_timezones) or " Use a name such as Europe/London."
+        raise ValueError(f"'{name}' is not a time zone.{hint}") from None
+
+
+TimeZone = Annotated[str, AfterValidator(_known_time_zone)]
+
+
+class StrictModel(BaseModel):
+    """Refuses an unknown key, and suggests the nearest known one."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    key_prefix: ClassVar[str] = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                unknown = f"{cls.key_prefix}{key}"
+                known = [cls.key_prefix + name for name in cls.model_fields]
+                hint = did_you_mean(unknown, known) or f" The known ones are {', '.join(known)}."
+                raise ValueError(f"{unknown} is not a known setting.{hint}")
+        return given
+
+
+class InputConfig(StrictModel):
+    path: str | None = None
+    ref: str | None = None
+    source: tuple[str, str] | None = None
+    columns: dict[str, str] = {}
+    encoding: str | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    decimal: Literal[".", ","] | None = None
+    timezone: TimeZone | None = None
+
+    @property
+    def extra_columns(self) -> list[str]:
+        """The user's own columns that pass through under their own names."""
+        return []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_text_is_a_path(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str) else given
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _split_dotted_source(cls, given: Any) -> Any:
+        return given.split(".", 1) if isinstance(given, str) else given
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            return name and codecs.lookup(name).name
+        except LookupError:
+            raise ValueError(f"'{name}' is not an encoding. Use a name such as cp1251.") from None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if sum(map(bool, (self.path, self.ref, self.source))) != 1:
+            raise ValueError("give exactly one of path, ref and source.")
+        extras = self.extra_columns
+        if len(set(extras)) < len(extras):
+            raise ValueError(f"a column is listed twice in {extras}. List each once.")
+        if len(extras) > MAX_EXTRA_COLUMNS:
+            raise ValueError(f"{len(extras)} columns are listed; the limit is {MAX_EXTRA_COLUMNS}.")
+        return self
+
+
+class ActivityConfig(InputConfig):
+    signals: list[str] = []
+
+    @property
+    def extra_columns(self) -> list[str]:
+        return self.signals
+
+
+class CustomersConfig(InputConfig):
+    attributes: list[str] = []
+
+    @property
+    def extra_columns(self) -> list[str]:
+        return self.attributes

@@ -1,0 +1,113 @@
+"""For each kind of column: its type, what counts as empty, and how its values are read."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from attrition.inputs.columns import Kind
+from attrition.inputs.config import InputConfig
+from attrition.inputs.numbers import DECIMAL, parse_attributes, parse_numbers
+from attrition.inputs.spellings import literal
+from attrition.inputs.times import clock_time, local_time, parse_times
+
+_DATABASE_NULLS = ("", "NULL", "null", r"\N")  # "NA" can be a market, and "None" a reason
+_PROGRAM_NULLS = (*_DATABASE_NULLS, "NA", "<NA>", "NaN", "nan", "NaT", "None")
+_ALL_NULLS = (*_PROGRAM_NULLS, "N/A", "n/a", "#N/A", "-")  # an amount of "n/a" is not a zero
+_TRUE = "('true', 't', 'yes', 'y', 'on', '1', '1.0')"
+_FALSE = "('false', 'f', 'no', 'n', 'off', '0', '0.0')"
+_FLAG = f"case when lower(text) in {_TRUE} then true when lower(text) in {_FALSE} then false end"
+
+
+@dataclass(frozen=True)
+class Form:
+    sql_type: str
+    nulls: tuple[str, ...]
+    complaint: str = ""  # completes "which is ..." for a value that does not parse
+
+
+_NOT_A_NUMBER = "not a number. Write it like 1234.50, or leave it empty."
+FORMS = {
+    Kind.ID: Form(
+        "varchar",
+        _ALL_NULLS,
+        "an id whose digits a spreadsheet has rounded away. Export the column again as text.",
+    ),
+    Kind.LABEL: Form("varchar", _DATABASE_NULLS),
+    Kind.STATE: Form("varchar", _DATABASE_NULLS),
+    Kind.VERBATIM: Form("varchar", ()),
+    Kind.ATTRIBUTE: Form("varchar", _DATABASE_NULLS, _NOT_A_NUMBER),
+    Kind.TIME: Form(
+        "timestamp", _ALL_NULLS, "not a date. Write it like 2024-01-31 or 2024-01-31 09:30:00."
+    ),
+    Kind.AMOUNT: Form(DECIMAL, _PROGRAM_NULLS, _NOT_A_NUMBER),
+    Kind.SIGNAL: Form(DECIMAL, _PROGRAM_NULLS, _NOT_A_NUMBER),
+    Kind.INTEGER: Form("bigint", _PROGRAM_NULLS, "not a whole number. Write it like 12."),
+    Kind.FLAG: Form("boolean", _ALL_NULLS, "neither true nor false. Write true or false."),
+    Kind.SCORE: Form(
+        "double", _ALL_NULLS, "not a grade. Write true, false or a number from 0 to 1."
+    ),
+}
+
+
+def as_text(kind: Kind, cell: str, cell_type: pa.DataType) -> str:
+    """SQL for a cell as trimmed text, null where it is empty."""
+    text = f"cast({f'to_json({cell})' if pa.types.is_nested(cell_type) else cell} as varchar)"
+    if kind is Kind.VERBATIM:
+        return text
+    trimmed = f"trim({text}, e' \\t\\r\\n' || '\u00a0\u202f\u200b\ufeff')"
+    nulls = ", ".join(map(literal, FORMS[kind].nulls))
+    if pa.types.is_floating(cell_type):
+        nulls += ", 'nan', '-nan'"
+    return f"case when {trimmed} not in ({nulls}) then {trimmed} end"
+
+
+def as_typed(
+    kind: Kind, cell: str, cell_type: pa.DataType, config: InputConfig, timezone: str
+) -> str | None:
+    """SQL for a cell whose stored type settles its meaning, or None if it must be read as text."""
+    types = pa.types
+    if kind is Kind.TIME and types.is_date(cell_type):
+        return f"cast({cell} as timestamp)"
+    if kind is Kind.TIME and types.is_timestamp(cell_type):
+        if cell_type.tz:
+            return local_time(cell, timezone)
+        return clock_time(f"cast({cell} as timestamp)", config, timezone)
+    is_number = types.is_integer(cell_type) or types.is_decimal(cell_type)
+    if kind in (Kind.AMOUNT, Kind.SIGNAL) and (is_number or types.is_float64(cell_type)):
+        return f"try_cast({cell} as {DECIMAL})"
+    if kind in (Kind.AMOUNT, Kind.SIGNAL) and types.is_floating(cell_type):
+        return f"try_cast(cast({cell} as varchar) as {DECIMAL})"  # 9.99, not 9.98999977
+    if kind is Kind.ATTRIBUTE and (is_number or types.is_floating(cell_type)):
+        return as_text(kind, cell, cell_type)
+    return None
+
+
+def parse_spellings(kind: Kind, db: DuckDBPyConnection, config: InputConfig, timezone: str) -> str:
+    """The query that reads the table `spellings` as this kind."""
+    match kind:
+        case Kind.TIME:
+            return parse_times(db, config, timezone)
+        case Kind.AMOUNT:
+            return parse_numbers(db, config.decimal, allow_percent=False)
+        case Kind.SIGNAL:
+            numbers = parse_numbers(db, config.decimal, allow_percent=True)
+            return f"select text, coalesce(parsed, cast({_FLAG} as int)) as parsed from ({numbers})"
+        case Kind.ATTRIBUTE:
+            return parse_attributes(db, config.decimal, _ALL_NULLS)
+    return f"select text, {_ROW_RULES[kind]} as parsed from spellings"
+
+
+_WITHOUT_POINT_ZERO = r"regexp_replace(text, '^(-?\d+)\.0+$', '\1')"
+_ROW_RULES = {
+    Kind.ID: rf"""case when not regexp_full_match(text, '\d([.,]\d+)?[eE]\+\d\d')
+        then nfc_normalize({_WITHOUT_POINT_ZERO}) end""",
+    Kind.LABEL: f"nfc_normalize(replace({_WITHOUT_POINT_ZERO}, '\u00a0', ' '))",
+    Kind.STATE: r"regexp_replace(lower(nfc_normalize(text)), '[-\s\p{Z}]+', '_', 'g')",
+    Kind.VERBATIM: "text",
+    Kind.INTEGER: r"try_cast(regexp_extract(text, '^(-?\d+)(\.0+)?$', 1) as bigint)",
+    Kind.FLAG: _FLAG,
+    Kind.SCORE: f"""coalesce(cast({_FLAG} as double), case
+        when try_cast(replace(text, ',', '.') as double) between 0 and 1
+        then cast(replace(text, ',', '.') as double) end)""",
+}

@@ -1,0 +1,126 @@
+"""Every `attrition_` variable, with its default. Field `x` is the variable `attrition_x`."""
+
+import calendar
+from datetime import date
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import pyarrow as pa
+import yaml
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+
+from attrition.errors import InputError
+from attrition.inputs.config import (
+    ActivityConfig,
+    CustomersConfig,
+    InputConfig,
+    StrictModel,
+    TimeZone,
+)
+
+PREFIX = "attrition_"
+PERIODS_PER_YEAR = {"week": 52, "month": 12, "quarter": 4, "year": 1}
+MAX_HORIZON_YEARS = 10
+
+_any_case = BeforeValidator(lambda given: str(given).strip().lower())
+Grain = Annotated[Literal["week", "month", "quarter", "year"], _any_case]
+Weekday = Annotated[
+    Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
+    _any_case,
+]
+
+
+class Settings(StrictModel):
+    key_prefix: ClassVar[str] = PREFIX
+
+    activity: ActivityConfig | None = None
+    customers: CustomersConfig | None = None
+    predictions: InputConfig | None = None
+    models: InputConfig | None = None
+    ledger: InputConfig | None = None
+
+    as_of: Annotated[date, BeforeValidator(str)] | None = None
+    grain: Grain = "month"
+    horizon: Annotated[int, Field(ge=1)] | None = None
+    timezone: TimeZone = "UTC"
+    week_start: Weekday = "monday"
+    states: dict[str, str | list[str]] = {}
+
+    @property
+    def periods_per_year(self) -> int:
+        return PERIODS_PER_YEAR[self.grain]
+
+    @property
+    def horizon_periods(self) -> int:
+        return self.horizon or self.periods_per_year
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.predictions or self.ledger) and not self.models:
+            raise ValueError(
+                "attrition_predictions and attrition_ledger need attrition_models. "
+                "Point it at a table with model_id and lifecycle_status."
+            )
+        longest = MAX_HORIZON_YEARS * self.periods_per_year
+        if self.horizon_periods > longest:
+            raise ValueError(
+                f"attrition_horizon counts {self.grain}s, and the limit is {longest} "
+                f"({MAX_HORIZON_YEARS} years)."
+            )
+        return self
+
+    @classmethod
+    def from_variables(cls, variables: dict[str, Any]) -> Self:
+        given = {
+            name.removeprefix(PREFIX): value
+            for name, value in variables.items()
+            if value is not None
+        }
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise InputError(_first_mistake(error)) from None
+
+    @classmethod
+    def from_table(cls, table: pa.Table) -> Self:
+        """Read back the one row of the `settings` model."""
+        return cls.model_validate_json(table["settings_json"][0].as_py())
+
+
+def _first_mistake(error: ValidationError) -> str:
+    mistake = error.errors()[0]
+    if mistake["type"] == "value_error":
+        cause = str(mistake["ctx"]["error"])
+    else:
+        cause = f"{mistake['msg']}, but it is {mistake['input']!r}."
+    place = ".".join(map(str, mistake["loc"]))
+    return f"{PREFIX}{place}: {cause}" if place else cause
+
+
+SETTINGS_SCHEMA = pa.schema(
+    [
+        ("grain", pa.string()),
+        ("horizon", pa.int32()),
+        ("periods_per_year", pa.int32()),
+        ("timezone", pa.string()),
+        ("week_start", pa.string()),
+        ("week_start_offset", pa.int32()),
+        ("as_of", pa.date32()),
+        ("settings_json", pa.string()),
+        ("problem", pa.string()),
+    ]
+)
+
+
+def settings_table(variables_yaml: str) -> pa.Table:
+    """One row for SQL to read: the checked settings, or the mistake in `problem`."""
+    try:
+        settings = Settings.from_variables(yaml.safe_load(variables_yaml))
+    except InputError as error:
+        return pa.Table.from_pylist([{"problem": str(error)}], SETTINGS_SCHEMA)
+    row = settings.model_dump() | {
+        "horizon": settings.horizon_periods,
+        "periods_per_year": settings.periods_per_year,
+        "week_start_offset": getattr(calendar, settings.week_start.upper()),
+        "settings_json": settings.model_dump_json(exclude_none=True),
+    }
+    return pa.Table.from_pylist([row], SETTINGS_SCHEMA)

@@ -1,0 +1,49 @@
+"""Fixtures that run dbt. Each distinct build runs once, however many tests and workers ask."""
+
+import hashlib
+import os
+
+import pytest
+import yaml
+from builds import PROJECT, Build, run_dbt
+from filelock import FileLock
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = PROJECT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the reference data in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def scratch(tmp_path_factory):
+    """A folder common to all workers."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own
+
+
+@pytest.fixture(scope="session")
+def build(scratch):
+    def run(variables, select=None):
+        key = hashlib.sha256(yaml.safe_dump([variables, select]).encode()).hexdigest()[:12]
+        folder = scratch / f"build-{key}"
+        with FileLock(folder.with_suffix(".lock")):
+            if not (folder / "returncode").exists():
+                run_dbt(folder, variables, select)
+        return Build(folder)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def demo(build):
+    return build({})
+
+
+@pytest.fixture(scope="session")
+def online_retail(build, shared_data):
+    return build(
+        {"attrition_activity": {"path": str(shared_data / "online_retail_ii/activity.csv")}}
+    )

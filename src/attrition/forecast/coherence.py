@@ -33,7 +33,8 @@ def derive_ratios(
     """Divide the parts. Where nobody is expected, give the ratio over the segment's history."""
     derived = {}
     for metric, (above, below) in RATIOS.items():
-        usual = ratio(*(np.nansum(history[part].values, keepdims=True) for part in (above, below)))
+        total = np.nansum(history[below].values)
+        usual = np.nansum(history[above].values) / total if total > 0 else np.nan
         expected = forecasts[below] > 0
         derived[metric] = np.where(expected, ratio(forecasts[above], forecasts[below]), usual)
     return derived

@@ -78,7 +78,7 @@ def project(
     if basis == "decay":
         last = triangle.at(triangle.ages[:, None])
         path[is_outlier(path, np.ones(1), max_ratio)] = np.nan
-        path = np.cumprod(path, axis=1) * np.where(last > 0, last, np.nan)
+        path = path.cumprod(axis=1) * np.where(last > 0, last, np.nan)
     return path
 
 

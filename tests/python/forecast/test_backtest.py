@@ -26,7 +26,7 @@ def test_origins(periods, horizon, expected):
 
 def test_the_loss_counts_only_outcomes_known_at_the_origin():
     outcomes = np.array([[10, 10], [10, np.nan]])
-    errors = [Errors.measure(5, np.array([[[12.0, 20], [7, 99]]]), outcomes)]
+    errors = [Errors.measure(5, np.array([[[13.0, 20], [6, 99]]]), outcomes)]
     assert known_losses(errors, 5) == ([0], 0)
     assert known_losses(errors, 6) == ([(5 + 1) / 2], 20)
     assert known_losses(errors, 7) == ([(5 + 1) / 2 + 10], 30)

@@ -116,10 +116,10 @@ def _hazard(
     tenure = week - people.sign_up_day[who] // 7
     turned = np.where(week > people.onset_week[who], people.mechanism[who], -1)
     log_ratio = (
-        0.25 * overdue
+        0.36 * overdue
         + 0.7 * np.exp(-tenure / 8)
-        + 1.7 * _fade(people, who, week - 1)
-        + (turned == PROMO_DEPENDENT) * 0.2 * min(drought, 8)
+        + 2.0 * _fade(people, who, week - 1)
+        + (turned == PROMO_DEPENDENT) * 0.22 * min(drought, 8)
     )
     hazard: Floats = people.base_hazard[who] * np.exp(log_ratio) + 0.8 * (turned == ABRUPT_EXIT)
     return hazard

@@ -16,7 +16,7 @@ REASONS = ("no_longer_needed", "service", "price", "payment_failed")
 # One entry for each mechanism, in the order of MECHANISMS.
 _ORDERS_A_WEEK = np.array([0.25, 0.075, 0.21, 0.21, 0.14])
 _SESSIONS_A_WEEK = np.array([3.0, 1.0, 2.8, 2.7, 1.9])
-_WEEKLY_HAZARD = np.array([0.0066, 0.0098, 0.0062, 0.0062, 0.0078])
+_WEEKLY_HAZARD = np.array([0.0060, 0.0126, 0.0060, 0.0060, 0.0092])
 _MEAN_WEEKS_TO_ONSET = np.array([0.0, 0.0, 30.0, 55.0, 30.0])
 _REASON_SHARES = np.array(
     [
@@ -36,6 +36,7 @@ _MECHANISM_SHARES = np.array(
         [0.20, 0.16, 0.22, 0.12, 0.30],
     ]
 )
+_CHANNEL_HAZARD_RATIO = np.array([0.9, 0.7, 1.2, 1.35])
 _EARLIEST_ONSET_WEEKS = 6
 
 
@@ -70,6 +71,8 @@ def draw_population(size: int, random: np.random.Generator) -> Population:
     mean_wait = _MEAN_WEEKS_TO_ONSET[mechanism]
     wait = _EARLIEST_ONSET_WEEKS + np.floor(mean_wait * random.gamma(1.5, 1 / 1.5, size))
     appetite = random.lognormal(0, 0.35, size)
+    friction = random.lognormal(0, 0.7, size)
+    frailty = _CHANNEL_HAZARD_RATIO[channel] * seats**-0.35 * friction**0.35 * appetite**-0.5
     return Population(
         sign_up_day=sign_up_day,
         segment=is_business.astype(np.int64),
@@ -81,9 +84,9 @@ def draw_population(size: int, random: np.random.Generator) -> Population:
         fade_weeks=random.lognormal(np.log(14), 0.4, size),
         order_rate=_ORDERS_A_WEEK[mechanism] * appetite * random.lognormal(0, 0.3, size),
         session_rate=_SESSIONS_A_WEEK[mechanism] * appetite * random.lognormal(0, 0.25, size),
-        ticket_rate=random.lognormal(np.log(0.04), 0.6, size),
+        ticket_rate=0.04 * friction,
         order_value=np.where(is_business, 90, 48) * seats**0.4 * random.lognormal(0, 0.5, size),
-        base_hazard=_WEEKLY_HAZARD[mechanism] * seats**-0.15 * random.lognormal(0, 0.3, size),
+        base_hazard=_WEEKLY_HAZARD[mechanism] * frailty * random.lognormal(0, 0.2, size),
     )
 
 

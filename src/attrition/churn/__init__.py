@@ -1,0 +1,1 @@
+"""Who is leaving, by which route, and with how much warning."""

@@ -1,4 +1,4 @@
-{% set steps = {'churn': 'customer_reconciliation'} %}
+{% set steps = {'churn': 'customer_reconciliation', 'ledger': 'audit_reconciliation'} %}
 
 -- depends_on: {{ ref('attrition', 'settings') }}
 with outcomes as (

@@ -1,5 +1,6 @@
 {% set steps = [
     ('churn', 'input_notes'),
+    ('audit', 'audit_notes'),
 ] %}
 
 -- depends_on: {{ ref('attrition', 'settings') }}

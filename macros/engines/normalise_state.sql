@@ -1,0 +1,12 @@
+{# A state spelled as the readers spell a status: ' Pending-Retrain' becomes pending_retrain. #}
+{% macro normalise_state(text) -%}
+    {{ return(adapter.dispatch('normalise_state', 'attrition')(text)) }}
+{%- endmacro %}
+
+{% macro default__normalise_state(text) -%}
+    regexp_replace(lower(trim({{ text }})), '[-\\s\\p{Z}]+', '_')
+{%- endmacro %}
+
+{% macro duckdb__normalise_state(text) -%}
+    regexp_replace(lower(nfc_normalize(trim({{ text }}))), '[-\s\p{Z}]+', '_', 'g')
+{%- endmacro %}

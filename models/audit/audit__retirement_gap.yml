@@ -1,0 +1,47 @@
+models:
+  - name: audit__retirement_gap
+    description: >
+      How far counting only live models moves the hit rate. One row for each calendar month with a
+      graded prediction. Every month uses the statuses held at the as-of date.
+    data_tests:
+      - attrition.grain:
+          arguments: {columns: [month]}
+      - attrition.finite
+    columns:
+      - name: month
+        data_type: date
+        description: The first day of the month in which the predictions were made.
+      - name: n
+        data_type: bigint
+        description: "{{ doc('attrition', 'audit_n') }}"
+      - name: live_n
+        data_type: bigint
+        description: Those of them made by live models.
+      - name: all_cohort_rate
+        data_type: double
+        description: The hit rate over every model, deleted ones included.
+      - name: live_only_rate
+        data_type: double
+        description: The hit rate over live models. Null when `live_n` is 0.
+      - name: gap
+        data_type: double
+        description: "`live_only_rate - all_cohort_rate`. Positive when retirement flatters the rate."
+      - name: retired_share
+        data_type: double
+        description: The share of `n` made by models in the retired class.
+
+unit_tests:
+  - name: retirement_gap_may_be_negative_or_unknown
+    model: audit__retirement_gap
+    given:
+      - input: ref('attrition', 'audit_graded')
+        rows:
+          - {created_month: 2024-01-01, lifecycle_class: live, hit: 0}
+          - {created_month: 2024-01-01, lifecycle_class: live, hit: 1}
+          - {created_month: 2024-01-01, lifecycle_class: retired, hit: 1}
+          - {created_month: 2024-01-01, lifecycle_class: other, hit: 1}
+          - {created_month: 2024-03-01, lifecycle_class: retired, hit: 0}
+    expect:
+      rows:
+        - {month: 2024-01-01, n: 4, all_cohort_rate: 0.75, gap: -0.25, retired_share: 0.25}
+        - {month: 2024-03-01, n: 1, all_cohort_rate: 0, gap: null, retired_share: 1}

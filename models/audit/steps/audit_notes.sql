@@ -1,0 +1,59 @@
+{{ config(enabled=attrition.is_on('audit')) }}
+
+with graded as (
+    select * from {{ ref('attrition', 'audit_graded') }}
+),
+
+models as (
+    select * from {{ ref('attrition', 'audit_models') }}
+),
+
+pool as (
+    select
+        count(*) as n,
+        count(case when lifecycle_class = 'live' then hit end) as live_n,
+        count(*) - count(model_id) as unattributed_n
+    from graded
+),
+
+notes as (
+    select
+        'No prediction is graded by the as-of date, so there are no hit rates.' as reason,
+        'A settled prediction with a hit.' as needed
+    from pool
+    where n = 0
+
+    union all
+
+    select
+        'No live model has a graded prediction, so there is no retirement gap.' as reason,
+        'A graded prediction by a live model.' as needed
+    from pool
+    where n > 0 and live_n = 0
+
+    union all
+
+    select
+        cast(unattributed_n as string)
+        || ' graded prediction(s) have no model_id and count as hard_deleted.' as reason,
+        'A model_id on every prediction.' as needed
+    from pool
+    where unattributed_n > 0
+
+    union all
+
+    select
+        'The statuses of ' || cast(count(*) as string) || ' model(s) are today' || chr(39) || 's: '
+        || 'the ledger does not show them at the as-of date.' as reason,
+        'An attrition_ledger that records each change of state.' as needed
+    from models
+    where status_source = 'today'
+    having count(*) > 0
+)
+
+select
+    'audit' as part,
+    cast(null as string) as segment,
+    reason,
+    needed
+from notes

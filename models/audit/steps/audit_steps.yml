@@ -1,0 +1,61 @@
+models:
+  - name: audit_clock
+    description: One row with the audit's as-of date, and whether `attrition_as_of` gave it.
+  - name: audit_models
+    description: One row for each model known by the as-of date, with its status then.
+  - name: audit_graded
+    description: One row for each graded prediction made by the as-of date. Every rate reads this.
+  - name: audit_reconciliation
+    description: Rows used and set aside, for each audit input and reason.
+  - name: audit_notes
+    description: What the audit could not tell, and what it would need.
+
+unit_tests:
+  - name: audit_models_take_past_statuses_from_the_ledger
+    model: audit_models
+    given:
+      - input: ref('attrition', 'audit_clock')
+        rows:
+          - {as_of: 2024-03-31, is_given: true}
+      - input: ref('attrition', 'stg_lifecycle_states')
+        rows:
+          - {lifecycle_status: active, lifecycle_class: live}
+      - input: ref('attrition', 'stg_models')
+        format: csv
+        rows: |
+          model_id,lifecycle_status
+          retired_later,demoted
+          first_entry_later,demoted
+          adopted_later,demoted
+          not_born_yet,active
+          unrecorded,paused
+      - input: ref('attrition', 'stg_predictions')
+        format: csv
+        rows: |
+          model_id,created_on
+          first_entry_later,2024-03-31
+          not_born_yet,2024-04-01
+          orphan,2024-03-01
+          later_orphan,2024-04-01
+      - input: ref('attrition', 'ledger_entries')
+        format: csv
+        rows: |
+          model_id,chain_position,from_status,to_status,recorded_on,is_adopted
+          retired_later,1,born,evolving,2024-03-31,false
+          retired_later,2,evolving,active,2024-03-31,false
+          retired_later,3,active,demoted,2024-04-01,false
+          first_entry_later,1,born,demoted,2024-04-01,false
+          adopted_later,1,born,demoted,2024-04-01,true
+          not_born_yet,1,born,active,2024-04-01,false
+          deleted_later,1,born,active,2024-01-01,false
+          deleted_later,2,active,hard_deleted,2024-04-01,false
+    expect:
+      format: csv
+      rows: |
+        model_id,lifecycle_status,status_source
+        retired_later,active,ledger
+        first_entry_later,born,ledger
+        deleted_later,active,ledger
+        adopted_later,demoted,today
+        unrecorded,paused,today
+        orphan,hard_deleted,today

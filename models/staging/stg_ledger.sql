@@ -1,0 +1,28 @@
+{{ config(enabled=attrition.is_on('ledger')) }}
+
+with ledger as (
+    select * from {{ ref('attrition', 'read_ledger') }}
+)
+
+select
+    -- The id cannot be the key: a tampered ledger may repeat one.
+    row_number() over (order by id, entry_hash, min(source_row)) as entry_key,
+    id as entry_id,
+    model_id,
+    from_state,
+    to_state,
+    reason,
+    evidence,
+    {{ adapter.quote('at') }} as at_text,
+    prev_hash,
+    entry_hash,
+    {{ attrition.normalise_state('from_state') }} as from_status,
+    {{ attrition.normalise_state('to_state') }} as to_status,
+    recorded_at,
+    cast(recorded_at as date) as recorded_on,
+    coalesce(reason = 'adopted', false) as is_adopted,
+    count(*) as copies
+from ledger
+group by
+    id, model_id, from_state, to_state, reason, evidence, {{ adapter.quote('at') }},
+    prev_hash, entry_hash, recorded_at

@@ -1,0 +1,12 @@
+models:
+  - name: ledger_payloads
+    description: One row for each ledger entry, with the text that its hash should cover.
+    config:
+      schema: internal
+      contract: {enforced: false}
+      enabled: >-
+        {{ (var('attrition_predictions', none) is not none
+        or var('attrition_models', none) is not none
+        or (var('attrition_activity', none) is none and var('attrition_customers', none) is none
+        and var('attrition_cohorts', none) is none and var('attrition_ledger', none) is none))
+        | as_bool }}

@@ -1,0 +1,76 @@
+"""Test whether a Cox model's hazard ratios stay the same over time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import chi2, rankdata
+
+from attrition.churn.cox import CoxFit, invert
+from attrition.churn.partial_likelihood import Design, PartialLikelihood
+from attrition.churn.risk_sets import Floats
+
+# A trend with less than this share of its information to itself cannot be told from its level.
+_RANK_TOLERANCE = 1e-8
+
+
+@dataclass(frozen=True)
+class TrendTest:
+    """A chi-squared test. A small `p_value` says hazards are not proportional."""
+
+    statistic: float
+    degrees_of_freedom: int
+    p_value: float
+
+
+@dataclass(frozen=True)
+class Proportionality:
+    """A column whose effect is seen at only one time cannot be tested and is left out."""
+
+    by_name: dict[str, TrendTest]
+    overall: TrendTest | None
+
+
+def check_proportional_hazards(
+    fit: CoxFit,
+    start: ArrayLike,
+    stop: ArrayLike,
+    event: ArrayLike,
+    covariates: ArrayLike,
+    *,
+    strata: ArrayLike | None = None,
+) -> Proportionality:
+    """Test the scaled Schoenfeld residuals for a trend in the rank of the event time.
+
+    Pass the data the model was fitted on. This is the exact score test for a coefficient that
+    moves with that rank. The usual shortcut gives every risk set the same covariance, which is
+    far from true of covariates that grow with tenure. Clustering is not allowed for.
+    """
+    if not fit.names or not fit.converged:
+        return Proportionality({}, None)
+    design = Design(start, stop, event, np.asarray(covariates)[:, fit.columns], fit.ties, strata)
+    point = PartialLikelihood(design, fit.coefficients)
+    if not np.isclose(point.value, fit.log_likelihood, rtol=1e-8):
+        raise ValueError("These are not the rows and strata that the model was fitted on.")
+
+    rank = rankdata(design.risk.times[design.risk.event_time])
+    rank -= rank.mean()
+    score = rank @ point.schoenfeld_residuals()
+    shared, own = point.weighted_information(rank), point.weighted_information(rank**2)
+    variance = own - shared @ invert(point.information) @ shared
+    floor = _RANK_TOLERANCE * (np.diag(own) + np.diag(point.information))
+    testable = np.flatnonzero(np.diag(variance) > floor).tolist()
+    return Proportionality(
+        by_name={fit.names[column]: _score_test(score, variance, [column]) for column in testable},
+        overall=_score_test(score, variance, testable) if testable else None,
+    )
+
+
+def _score_test(score: Floats, variance: Floats, columns: Sequence[int]) -> TrendTest:
+    scale = np.sqrt(np.diag(variance)[columns])
+    values, axes = np.linalg.eigh(variance[np.ix_(columns, columns)] / np.outer(scale, scale))
+    free = values > _RANK_TOLERANCE
+    statistic = float(np.sum((score[columns] / scale @ axes[:, free]) ** 2 / values[free]))
+    freedom = int(free.sum())
+    return TrendTest(statistic, freedom, float(chi2.sf(statistic, freedom)))

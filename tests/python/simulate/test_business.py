@@ -103,6 +103,21 @@ def test_sizes_and_rates_stay_calibrated(world):
     assert 0.08 < early / CUSTOMERS < 0.18
 
 
+def test_customers_lapse_and_return(world):
+    # Without lapses, a frequent visitor would hardly ever be away for eight weeks.
+    (returned,) = row(
+        world,
+        """select avg((longest > interval 8 week)::int) from (
+            select max(gap) as longest from (
+                select customer_id, occurred_at
+                    - lag(occurred_at) over (partition by customer_id order by occurred_at) as gap
+                from activity join truth using (customer_id)
+                where mechanism = 'healthy_active' and revenue >= 0)
+            group by customer_id having count(*) > 100)""",
+    )
+    assert 0.1 < returned < 0.5
+
+
 def test_routes_give_different_warning(world):
     lead = dict(
         world.sql(

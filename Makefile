@@ -23,7 +23,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint --processes 0 .
+	ATTRITION_DB=:memory: $(BIN)/sqlfluff lint models tests/*.sql
 
 clean:
 	rm -rf target logs attrition.duckdb

@@ -9,7 +9,17 @@ customers as (
 )
 
 select
-    activity.*,
+    activity.segment,
+    activity.customer_id,
+    activity.occurred_at,
+    activity.occurred_on,
+    activity.period_index,
+    activity.revenue,
+    activity.is_refund,
+    activity.order_id,
+    {% for signal in attrition.signal_names() %}
+        activity.signal_{{ loop.index }},
+    {% endfor %}
     case
         when activity.set_aside_reason is not null then activity.set_aside_reason
         when activity.is_refund and customers.first_active_on is null then 'refund_never_active'

@@ -11,6 +11,10 @@ periods as (
     select * from {{ ref('attrition', 'periods') }}
 ),
 
+calendar as (
+    select * from {{ ref('attrition', 'calendar') }}
+),
+
 sizes as (
     select
         segment,
@@ -26,9 +30,11 @@ sizes as (
 first_period as (
     select
         periods.period_index,
-        {{ dbt.datediff('clock.first_activity_on', 'periods.period_end', 'day') }} + 1 as days_seen
+        count(*) as days_seen
     from periods
     inner join clock on clock.first_activity_on between periods.period and periods.period_end
+    inner join calendar on calendar.day between clock.first_activity_on and periods.period_end
+    group by periods.period_index
 ),
 
 following_periods as (
@@ -40,8 +46,9 @@ following_periods as (
 ),
 
 following_days as (
-    select sum({{ dbt.datediff('period', 'period_end', 'day') }} + 1) as days_seen
-    from following_periods
+    select nullif(count(*), 0) as days_seen
+    from calendar
+    inner join following_periods on calendar.period_index = following_periods.period_index
 ),
 
 following_arrivals as (
@@ -61,7 +68,8 @@ select
     coalesce(
         sizes.cohort_index = first_period.period_index
         and sizes.dated_by_activity / first_period.days_seen
-        > {{ opening_excess }} * coalesce(following_arrivals.arrivals, 0) / following_days.days_seen,
+        > {{ opening_excess }} * coalesce(following_arrivals.arrivals, 0)
+        / following_days.days_seen,
         false
     ) as is_opening_cohort
 from sizes

@@ -82,6 +82,7 @@ COLUMNS = {
         Column("recorded_at", Kind.TIME, required=True, filled=True, key="at"),
     ),
 }
+PRICED = {"quantity", "unit_price"}
 EXTRA_COLUMNS = {"activity": ("signal", Kind.SIGNAL), "customers": ("attribute", Kind.ATTRIBUTE)}
 
 
@@ -98,9 +99,12 @@ def columns_of(input_name: str, config: InputConfig | None) -> list[Column]:
                 f"'{key}' under `columns` is not one of this input's columns.{hint} "
                 "Attrition's name goes on the left, and yours on the right."
             )
+    mapped = set(config.columns)
+    if mapped & PRICED and "revenue" not in mapped:
+        mapped |= PRICED
     columns = [
-        replace(column, required=True, header=config.columns[column.label])
-        if column.label in config.columns
+        replace(column, required=True, header=config.columns.get(column.label, ""))
+        if column.label in mapped
         else column
         for column in columns
     ]
@@ -144,7 +148,12 @@ def match_headers(columns: Sequence[Column], headers: Sequence[str], place: str)
             found[column.name] = positions[0]
         elif column.required:
             raise InputError(_missing_column(column, headers, place))
-    return found
+    # Revenue comes from one place, so the other is not read and cannot stop the build.
+    is_priced = {column.name for column in columns if column.required} >= PRICED
+    if is_priced and not any(column.name == "revenue" and column.header for column in columns):
+        found.pop("revenue", None)
+    unused = PRICED if "revenue" in found else set()
+    return {name: position for name, position in found.items() if name not in unused}
 
 
 def _quoted(headers: Sequence[str]) -> str:

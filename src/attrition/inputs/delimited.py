@@ -5,27 +5,31 @@ import io
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from attrition.errors import InputError
 from attrition.inputs.columns import Column
 from attrition.inputs.parts import HEADER_SEARCH_ROWS, Part, Row, header_score, part_from_rows
 
 _SEPARATORS = ",;\t|"
-# Guessing among all code pages garbles the few accents that a file of numbers holds.
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# After a byte-order mark. Guessing among all code pages garbles the few accents that a file of numbers holds.
+_USUAL_ENCODINGS = ["utf-8", "cp1252"]
 _LONGEST_FIELD = 2**27
 
 
 def decode(name: str, content: bytes, encoding: str | None) -> str:
-    candidates = [encoding.removesuffix("-sig")] if encoding else _USUAL_ENCODINGS
-    text = from_bytes(content, cp_isolation=candidates, threshold=float("inf")).best()
-    if text is None or "\0" in str(text)[:200]:
+    decoded = UnicodeDammit(
+        content,
+        known_definite_encodings=[encoding] if encoding else [],
+        user_encodings=_USUAL_ENCODINGS,
+    )
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or "\0" in text[:200]:
         raise InputError(
             f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Name its encoding with the `encoding` key, or save it as UTF-8."
         )
-    return str(text)
+    return text
 
 
 def read_delimited(name: str, text: str, columns: Sequence[Column]) -> Part:

@@ -1,0 +1,48 @@
+from datetime import date
+
+import pytest
+import yaml
+
+from attrition.errors import InputError
+from attrition.settings import Settings, settings_table
+
+
+@pytest.mark.parametrize(("grain", "periods"), [("week", 52), ("Month", 12), ("year", 1)])
+def test_the_horizon_is_a_year_at_any_grain(grain, periods):
+    assert Settings.from_variables({"attrition_grain": grain}).horizon_periods == periods
+
+
+def test_settings_survive_the_trip_through_their_table():
+    variables = {
+        "attrition_activity": {"path": "it's {{ here }}.csv", "columns": {"revenue": 2024}},
+        "attrition_customers": "customers.csv",
+        "attrition_as_of": date(2024, 2, 29),
+        "attrition_timezone": "europe/berlin",
+    }
+    settings = Settings.from_table(settings_table(yaml.safe_dump(variables)))
+    assert settings == Settings.from_variables(variables)
+    assert settings.activity.columns == {"revenue": "2024"}
+    assert settings.customers.path == "customers.csv"
+    assert settings.timezone == "Europe/Berlin"
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        ({"attrition_activty": "a.csv"}, "attrition_activty is not a known .* attrition_activity?"),
+        ({"attrition_activity": {"pth": "a.csv"}}, "attrition_activity: pth .* Did you mean path"),
+        ({"attrition_activity": {}}, "exactly one of path"),
+        ({"attrition_activity": {"path": "a", "signals": "x"}}, "signals: .* list, but it is 'x'"),
+        ({"attrition_activity": {"path": "a", "encoding": "x"}}, "'x' is not an encoding"),
+        ({"attrition_grain": "day"}, "attrition_grain: .*'week', 'month', 'quarter' or 'year'"),
+        ({"attrition_as_of": "30/06/2011"}, "attrition_as_of: .*30/06/2011"),
+        ({"attrition_as_of": 20110630}, "attrition_as_of: "),
+        ({"attrition_timezone": "Europe/Berln"}, "Did you mean Europe/Berlin"),
+        ({"attrition_horizon": 0}, "attrition_horizon: "),
+        ({"attrition_horizon": 365}, "counts months, and the limit is 120"),
+        ({"attrition_predictions": "p.csv"}, "need attrition_models"),
+    ],
+)
+def test_a_mistake_is_named(variables, message):
+    with pytest.raises(InputError, match=message):
+        Settings.from_variables(variables)

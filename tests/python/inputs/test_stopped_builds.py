@@ -1,0 +1,44 @@
+"""A build that must stop does so with one plain message."""
+
+import pytest
+
+ORDERS = "customer_id,occurred_at,revenue\na,2024-01-05,1\na,2024-02-05,1\n"
+
+CASES = {
+    "misspelt-input": ({}, {"attrition_activty": "a.csv"}, "Did you mean attrition_activity?"),
+    "bad-value": (
+        {"activity": ORDERS + "b,2024-03-01,{{ it's }}\n"},
+        {},
+        """attrition_activity: column revenue has "{{ it's }}" in row 4""",
+    ),
+    "late-as-of": (
+        {"activity": ORDERS},
+        {"attrition_as_of": "2024-03-06"},
+        "2024-03-06 is more than a whole month past the last row, which is on 2024-02-05",
+    ),
+    "stray-early-date": ({"activity": ORDERS + "b,1900-01-01,1\n"}, {}, "row 4 of"),
+    "stray-late-date": ({"activity": ORDERS + "b,9999-12-31,1\n"}, {}, "row 4 of"),
+    "conflicting-customer": (
+        {"customers": "customer_id,signed_up_at\na,2024-01-01\na,2024-02-01\n"},
+        {},
+        "customer a has rows that disagree on signed_up_at",
+    ),
+    "whose-activity": (
+        {"activity": ORDERS, "customers": "customer_id,segment\na,x\na,y\n"},
+        {},
+        "customer a is in several segments",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_build_stops(build, tmp_path, case):
+    files, variables, message = CASES[case]
+    for name, text in files.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+        variables = variables | {f"attrition_{name}": str(tmp_path / f"{name}.csv")}
+    built = build(variables, select="+inputs__reconciliation")
+    assert built.returncode != 0
+    assert message in built.output
+    assert "Traceback" not in built.output
+    assert built.marts() == []

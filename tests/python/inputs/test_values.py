@@ -1,0 +1,164 @@
+"""Each spelling of a value gives the clean value, or a message that names the cause."""
+
+import csv
+from datetime import datetime
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reading import read
+
+from attrition.errors import InputError
+
+DEFAULTS = {
+    "activity": {"customer_id": "a", "occurred_at": "2024-01-01"},
+    "customers": {"customer_id": "a"},
+    "predictions": {"prediction_id": 1, "model_id": 1, "created_at": "2024-01-01", "hit": 1},
+    "models": {"model_id": 1, "lifecycle_status": "active"},
+}
+
+
+@pytest.fixture(scope="module")
+def parse(tmp_path_factory):
+    path = tmp_path_factory.mktemp("values") / "input.csv"
+
+    def parse_column(column, texts, name="activity", output=None, **keys):
+        rows = [DEFAULTS[name] | {column: text} for text in texts]
+        with path.open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows(rows)
+        return read(path, name, **keys)[output or column].to_pylist()
+
+    return parse_column
+
+
+def test_spellings_of_a_day(parse):
+    texts = [
+        *("2024-01-15", "2024/1/15", "2024.01.15", "20240115", "15 Jan 2024", "15-JAN-24"),
+        *("January 15th, 2024", "Mon, 15 Jan 2024", "15. January 2024", "15JAN2024", "45306"),
+    ]
+    assert parse("occurred_at", texts) == [datetime(2024, 1, 15)] * len(texts)
+
+
+def test_spellings_of_a_time(parse):
+    texts = [
+        *("2024-01-15T21:30:00", "2024-01-15 21:30", "1/15/2024 9:30 PM", "20240115T213000Z"),
+        *("2024-01-15T21:30:00.000Z", "2024-01-15 21:30:00 UTC", "2024-01-16T03:00:00+05:30"),
+        *("2024-01-15 16:30:00 -0500", "2024-01-15 22:30:00+01", "Jan 15, 2024, 9:30:00\u202fpm"),
+        *("1705354200", "1705354200.0", "1705354200000", "1705354200000000", "45306.895833333"),
+    ]
+    assert parse("occurred_at", texts) == [datetime(2024, 1, 15, 21, 30)] * len(texts)
+
+
+def test_midnight_and_noon_on_a_twelve_hour_clock(parse):
+    hours = parse("occurred_at", ["2024-01-15 12:05 AM", "2024-01-15 12:05 PM"])
+    assert [moment.hour for moment in hours] == [0, 12]
+
+
+@pytest.mark.parametrize(
+    ("texts", "keys"),
+    [
+        (["02/03/2024", "15/03/2024"], {}),
+        (["3/2/2024", "3/15/2024"], {}),
+        (["02.03.24", "15.03.24"], {}),
+        (["02/03/2024"], {"date_order": "dmy"}),
+        (["24/03/02", "24/03/15"], {"date_order": "ymd"}),
+    ],
+)
+def test_the_whole_column_settles_day_or_month_first(parse, texts, keys):
+    assert parse("occurred_at", texts, **keys)[0] == datetime(2024, 3, 2)
+
+
+def test_only_instants_move_to_the_project_zone(parse):
+    texts = ["2024-02-01T03:00:00Z", "1706756400", "2024-02-01 03:00:00", "2024-02-01"]
+    evening, night, day = datetime(2024, 1, 31, 22), datetime(2024, 2, 1, 3), datetime(2024, 2, 1)
+    zone = {"timezone_of_project": "America/New_York"}
+    assert parse("occurred_at", texts, **zone) == [evening, evening, night, day]
+    assert parse("occurred_at", texts, **zone, timezone="UTC") == [evening, evening, evening, day]
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["1,234.50", "$9.99", "(5.00)", "-$3", "$-3", "7-"], [1234.5, 9.99, -5, -3, -3, -7]),
+        (["($1,000.00)", "$ -", "USD 2", "\u22124", "1e3", ".5"], [-1000, 0, 2, -4, 1000, 0.5]),
+        (["1.234,50 €", "1.234", "2\u00a0000", "0,5"], [1234.5, 1234, 2000, 0.5]),
+        (["1.234", "0.125"], [1.234, 0.125]),
+        (["1'234.5", "1,23,456.00", " 7 ", "", "NULL"], [1234.5, 123456, 7, None, None]),
+        (["1"] * 70_000 + ["9.99"], [1] * 70_000 + [9.99]),
+    ],
+)
+def test_spellings_of_an_amount(parse, texts, expected):
+    assert [value and float(value) for value in parse("revenue", texts)] == expected
+
+
+def test_the_decimal_key_settles_an_ambiguous_column(parse):
+    assert parse("revenue", ["1.234"], decimal=",") == [1234]
+    assert parse("revenue", ["1.234"], decimal=".") == [Decimal("1.234")]
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(
+    st.lists(st.decimals(-(10**9), 10**9, places=2), min_size=1, max_size=30),
+    st.sampled_from([",.", ".,", " ,", "'."]),
+)
+def test_formatted_amounts_come_back_exactly(parse, amounts, marks):
+    texts = [f"{amount:,.2f}".translate(str.maketrans(",.", marks)) for amount in amounts]
+    assert parse("revenue", texts) == amounts
+
+
+def test_ids_stay_text(parse):
+    texts = ["007", "7", "1E5", "#1001", "12345.0", " a ", "O'Neil", "1.5", "", "NA"]
+    expected = ["007", "7", "1E5", "#1001", "12345", "a", "O'Neil", "1.5", None, None]
+    assert parse("customer_id", texts) == expected
+
+
+def test_na_is_a_market(parse):
+    assert parse("segment", ["NA", " EU ", ""]) == ["NA", "EU", None]
+
+
+def test_grades_flags_and_statuses(parse):
+    assert parse("hit", ["TRUE", "no", "0,5", "1", ""], "predictions") == [1, 0, 0.5, 1, None]
+    assert parse("settled", ["Y", "f", "1"], "predictions") == [True, False, True]
+    assert parse("lifecycle_status", [" Pending Retrain"], "models") == ["pending_retrain"]
+
+
+def test_signals_and_attributes(parse):
+    signal = parse("Cut", ["12.5%", "yes", "3"], output="signal_1", signals=["cut"])
+    assert signal == [0.125, 1, 3]
+    keys = {"output": "attribute_1", "attributes": ["x"]}
+    assert parse("x", ["1.200,5", "NA", "3"], "customers", **keys) == ["1200.5", "", "3"]
+    assert parse("x", ["1,5", "NA", "EU"], "customers", **keys) == ["1,5", "NA", "EU"]
+
+
+@pytest.mark.parametrize(
+    ("column", "texts", "message"),
+    [
+        ("occurred_at", ["01/01/2024", "02/01/2024"], "'02/01/2024'.*`date_order: dmy`"),
+        ("occurred_at", ["24/03/02", "24/03/28"], "day first or year first"),
+        ("occurred_at", ["15/01/2024", "01/15/2024"], "mixes day-first .*'15/01/2024'"),
+        ("occurred_at", ["2024-01-01", "2024-02-30"], "'2024-02-30' in row 3 .* not a date"),
+        ("occurred_at", ["15/01/2024", "31/02/2024"], "'31/02/2024' in row 3 .* not a date"),
+        ("occurred_at", ["2024-01-01 25:00", "soon", "7"], "row 2 .* 2 more"),
+        ("occurred_at", ["2024-01-01 10:00 EST"], "not a date"),
+        ("occurred_at", ["2024-01-01", ""], "occurred_at is empty in row 3"),
+        ("revenue", ["1.234", "5"], "'1.234'.*`decimal: '.'`"),
+        ("revenue", ["1.5", "1,5"], "mixes decimal points"),
+        ("revenue", ["$1", "€1"], "mixes currencies"),
+        *(
+            ("revenue", ["1", text], "attrition_activity: column revenue has .* not a number")
+            for text in ("twelve", "n/a", "inf", "1e400", "5%", "1-2", "(5", "12,34,5", "#REF!")
+        ),
+        ("customer_id", ["1.23457E+11"], "rounded away"),
+    ],
+)
+def test_a_value_that_cannot_be_read_is_named(parse, column, texts, message):
+    with pytest.raises(InputError, match=message):
+        parse(column, texts)
+
+
+def test_a_grade_must_lie_between_0_and_1(parse):
+    with pytest.raises(InputError, match=r"attrition_predictions: column hit has '57'"):
+        parse("hit", ["1", "57"], "predictions")

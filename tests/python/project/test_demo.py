@@ -1,0 +1,88 @@
+import json
+import shutil
+
+import duckdb
+import pytest
+from builds import run_dbt
+
+
+@pytest.fixture(scope="module")
+def nodes(demo):
+    return json.loads((demo.folder / "target/manifest.json").read_text())["nodes"].values()
+
+
+def test_the_demo_is_green_and_says_it_is_the_demo(demo):
+    assert demo.returncode == 0, demo.output
+    assert "WARNING" not in demo.output
+    assert demo.query("from run__notes").reason.str.contains("simulated demo data").any()
+
+
+def test_each_mart_is_described_contracted_and_tested(demo, nodes):
+    marts = [n for n in nodes if n["resource_type"] == "model" and n["schema"] == "main"]
+    tested = {node.get("attached_node") for node in nodes}
+    assert sorted(mart["name"] for mart in marts) == demo.marts()
+    for mart in marts:
+        assert "__" in mart["name"]
+        assert mart["description"], mart["name"]
+        assert mart["contract"]["enforced"], mart["name"]
+        assert all(column["description"] for column in mart["columns"].values()), mart["name"]
+        assert mart["unique_id"] in tested
+
+
+def test_every_ref_names_its_package(nodes):
+    # With one argument, a host project's model of the same name would replace ours.
+    for node in nodes:
+        if node["resource_type"] == "model":
+            assert all(ref["package"] == "attrition" for ref in node["refs"]), node["name"]
+
+
+def test_each_data_test_of_a_mart_can_fail(demo, nodes, tmp_path):
+    """Every test fails on some damage: repeated rows, or one column overwritten."""
+    damage = {
+        "DOUBLE": ["'nan'", "-1", "2", "1e12", "null"],
+        "BIGINT": ["-1", "1000000000", "null"],
+        "INTEGER": ["-1", "null"],
+        "VARCHAR": ["'?'", "null"],
+    }
+    tests = [
+        n for n in nodes if n["resource_type"] == "test" and "__" in (n.get("attached_node") or "")
+    ]
+    assert tests
+    with duckdb.connect(shutil.copy(demo.database, tmp_path)) as db:
+
+        def fails(test, change):
+            db.execute(f"begin; {change}")
+            failures = db.sql(test["compiled_code"]).limit(1).fetchall()
+            db.execute("rollback")
+            return bool(failures)
+
+        for test in tests:
+            mart = test["attached_node"].split(".")[-1]
+            columns = db.sql(f"select column_name, column_type from (describe {mart})").fetchall()
+            changes = [f"insert into {mart} from {mart}"]
+            changes += [f"insert into {mart} default values"] * 2
+            changes += [
+                f'update {mart} set "{name}" = {value}'
+                for name, kind in columns
+                for value in damage.get(kind, [])
+            ]
+            assert any(fails(test, change) for change in changes), test["name"]
+
+
+def test_real_input_leaves_no_demo_table_and_one_row_is_an_answer(demo, tmp_path):
+    shutil.copy(demo.database, tmp_path)
+    with duckdb.connect(tmp_path / "attrition.duckdb") as db:
+        db.execute("create table my_own as select 1 as kept")
+    (tmp_path / "orders.csv").write_text("customer_id,occurred_at,revenue\na,2024-01-05,1\n")
+
+    built = run_dbt(tmp_path, {"attrition_activity": str(tmp_path / "orders.csv")})
+
+    assert built.returncode == 0, built.output
+    tables = built.query("from information_schema.tables").table_name
+    assert not tables.str.match("demo_|audit_|ledger_").any()
+    assert "my_own" in built.marts()
+    assert len(built.query("from cohorts__panel")) == 1
+    assert built.query("from forecast__cohorts").empty
+    assert {"forecast", "churn"} <= set(
+        built.query("from run__notes").part.str.split(r"\W|_").str[0]
+    )

@@ -24,7 +24,7 @@ def decode(name: str, content: bytes, encoding: str | None) -> str:
         user_encodings=_USUAL_ENCODINGS,
     )
     text = decoded.unicode_markup or ""
-    if decoded.contains_replacement_characters or "\0" in text[:200]:
+    if (content and decoded.contains_replacement_characters) or "\0" in text[:200]:
         raise InputError(
             f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Name its encoding with the `encoding` key, or save it as UTF-8."

@@ -1,6 +1,7 @@
 {% set steps = [
     ('churn', 'input_notes'),
     ('audit', 'audit_notes'),
+    ('cohorts', 'forecast_notes'),
 ] %}
 
 -- depends_on: {{ ref('attrition', 'settings') }}

@@ -43,6 +43,7 @@ class Settings(StrictModel):
     horizon: Annotated[int, Field(ge=1)] | None = None
     timezone: TimeZone = "UTC"
     week_start: Weekday = "monday"
+    max_decay_ratio: Annotated[float, Field(gt=1, allow_inf_nan=False)] = 5.0
     states: dict[str, str | list[str]] = {}
 
     @property

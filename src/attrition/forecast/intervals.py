@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
-from attrition.forecast.triangle import Floats
+from attrition.forecast.triangle import Floats, Integers
 
 TAILS = (0.1, 0.9)
 MIN_ERRORS = 9  # the fewest whose range holds the next one 80% of the time
-GROUP_ERRORS = 60
-SIZE_GROUPS = 5
+NEIGHBOURS = 60
 # Noise grows with the square root of a cell's size and shared shocks in proportion to it.
 ERROR_GROWTH = 0.75
 
@@ -41,16 +41,25 @@ def interval(
     errors = (actual[known] - past) / (np.abs(past) + least) ** ERROR_GROWTH
     scale = (np.abs(forecast) + least) ** ERROR_GROWTH
     furthest = past_step.max()
+    step = np.broadcast_to(np.arange(forecast.shape[1]), forecast.shape)
 
-    for step in range(forecast.shape[1]):
-        distance = np.abs(past_step - min(step, furthest))
-        enough = min(GROUP_ERRORS * SIZE_GROUPS, len(distance) // 2 + MIN_ERRORS, len(distance))
-        near = distance <= max(np.partition(distance, enough - 1)[enough - 1], step // 4)
-        offsets = _tails_by_size(errors[near], past_size[near], size[:, step])
-        # Past the furthest horizon tested, errors are taken to grow like a random walk.
-        widening = np.sqrt(max((step + 1) / (furthest + 1), 1))
-        widening *= _allowance(len(np.unique(past_period[near])))
-        bounds[:, :, step] = forecast[:, step] + offsets * scale[:, step] * widening
+    # Cells are placed on a coarse lattice, so that each point of it is looked up only once.
+    least_size = 0.1 * np.abs(past_size).mean() or 1.0
+    past_points, past_point, counts = np.unique(
+        _place(past_step, past_size / least_size), return_inverse=True, return_counts=True
+    )
+    place = _place(np.minimum(step, furthest), size / least_size)
+    enough = min(NEIGHBOURS, len(errors) // 2 + MIN_ERRORS, len(errors))
+    for point in np.unique(place):
+        distance = np.abs(past_points - point)
+        nearest = np.argsort(distance)
+        reach = distance[nearest][np.searchsorted(counts[nearest].cumsum(), enough)]
+        near = np.flatnonzero((distance <= reach)[past_point])
+        tails = np.quantile(errors[near], TAILS, method="weibull")
+        bounds[:, place == point] = tails[:, None] * _allowance(len(np.unique(past_period[near])))
+
+    # Past the furthest horizon tested, errors are taken to grow like a random walk.
+    bounds = forecast + bounds * scale * np.sqrt(np.maximum((step + 1) / (furthest + 1), 1))
     return np.minimum(bounds[0], forecast), np.maximum(bounds[1], forecast)
 
 
@@ -59,14 +68,7 @@ def _allowance(periods: int) -> float:
     return float(stdtrit(periods, TAILS[1]) / ndtri(TAILS[1]) * np.sqrt(1 + 1 / periods))
 
 
-def _tails_by_size(errors: Floats, past_size: Floats, size: Floats) -> Floats:
-    """[2, len(size)]: the tails of the errors in the size group that each cell falls in."""
-    groups = np.clip(len(errors) // GROUP_ERRORS, 1, SIZE_GROUPS)
-    edges = np.quantile(past_size, np.arange(1, groups) / groups)
-    past_group, group = np.searchsorted(edges, past_size), np.searchsorted(edges, size)
-    tails = np.empty((2, len(size)))
-    for each in np.unique(group):
-        similar = errors[past_group == each]
-        sample = similar if len(similar) >= MIN_ERRORS else errors
-        tails[:, group == each] = np.quantile(sample, TAILS, method="weibull")[:, None]
-    return tails
+def _place(step: Integers, size: Floats) -> NDArray[np.complex128]:
+    """A point in a plane where one unit is a doubling of the horizon or of the size."""
+    points: NDArray[np.complex128] = np.log2(step + 1) + 1j * np.log2(np.abs(size) + 1)
+    return points.round()

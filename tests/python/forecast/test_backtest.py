@@ -84,3 +84,13 @@ def test_intervals_widen_past_the_furthest_horizon_tested():
     lower, upper = interval([0], [level], [outcomes], [level])
     assert_allclose(upper - 100, 100 - lower)
     assert_allclose((upper - lower)[0] / (upper - lower)[0, 0], np.sqrt([1, 2, 3, 4]))
+
+
+def test_one_large_cohort_is_not_given_the_errors_of_many_silent_ones():
+    random = np.random.default_rng(0)
+    level = np.full((300, 12), 0.02)
+    level[0] = 100
+    outcomes = [random.poisson(level).astype(float) for _ in range(9)]
+    lower, upper = interval(range(9), [level] * 9, outcomes, [level] * 9)
+    assert_allclose(lower[0], 87, atol=6)
+    assert_allclose(upper[0], 113, atol=6)

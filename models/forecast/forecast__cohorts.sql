@@ -10,10 +10,16 @@ periods as (
 
 forecasts as (
     select
-        segment,
-        cohort_forecast.*
+        fit.segment,
+        fit.cohort_forecast.metric,
+        fit.cohort_forecast.cohort_index,
+        fit.cohort_forecast.age,
+        fit.cohort_forecast.horizon,
+        fit.cohort_forecast.forecast,
+        fit.cohort_forecast.lower_bound,
+        fit.cohort_forecast.upper_bound
     from fit
-    where kind = 'cohort_forecast'
+    where fit.kind = 'cohort_forecast'
 )
 
 select

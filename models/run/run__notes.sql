@@ -2,6 +2,7 @@
     ('churn', 'input_notes'),
     ('audit', 'audit_notes'),
     ('cohorts', 'forecast_notes'),
+    ('churn', 'churn_notes'),
 ] %}
 
 -- depends_on: {{ ref('attrition', 'settings') }}

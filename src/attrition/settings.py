@@ -45,6 +45,7 @@ class Settings(StrictModel):
     week_start: Weekday = "monday"
     max_decay_ratio: Annotated[float, Field(gt=1, allow_inf_nan=False)] = 5.0
     states: dict[str, str | list[str]] = {}
+    churn_history_weeks: Annotated[int, Field(ge=26, le=5200)] = 208
 
     @property
     def periods_per_year(self) -> int:
@@ -106,6 +107,7 @@ SETTINGS_SCHEMA = pa.schema(
         ("week_start", pa.string()),
         ("week_start_offset", pa.int32()),
         ("as_of", pa.date32()),
+        ("churn_history_weeks", pa.int32()),
         ("settings_json", pa.string()),
         ("problem", pa.string()),
     ]

@@ -1,0 +1,31 @@
+{{ config(enabled=attrition.is_on('churn')) }}
+
+with scores as (
+    select * from {{ ref('attrition', 'churn_fit') }}
+    where kind = 'score'
+),
+
+customers as (
+    select * from {{ ref('attrition', 'churn_customers') }}
+),
+
+valued as (
+    select
+        customers.segment,
+        customers.customer_id,
+        {{ attrition.churn_basis('customers.is_inferred') }} as basis,
+        scores.probability as churn_probability,
+        customers.expected_value,
+        scores.probability * coalesce(customers.expected_value, 1) as priority,
+        -customers.start_week as tenure_weeks,
+        customers.last_active_on
+    from scores
+    inner join customers on scores.customer_key = customers.customer_key
+)
+
+select
+    *,
+    cast(row_number() over (
+        partition by segment order by priority desc, churn_probability desc, customer_id asc
+    ) as integer) as priority_rank
+from valued

@@ -1,0 +1,45 @@
+models:
+  - name: churn__scores
+    description: >
+      One row for each customer still at risk on the as-of date. Churned and lapsed customers have none, nor
+      does a segment with too few outcomes to learn from.
+    data_tests:
+      - attrition.grain:
+          arguments: {columns: [segment, customer_id]}
+      - attrition.finite
+      - attrition.holds:
+          name: churn__scores_in_range
+          arguments:
+            conditions:
+              - churn_probability between 0 and 1
+              - priority >= 0
+    columns:
+      - name: segment
+        data_type: string
+        description: "{{ doc('attrition', 'segment') }}"
+      - name: customer_id
+        data_type: string
+        description: "{{ doc('attrition', 'customer_id') }}"
+      - name: basis
+        data_type: string
+        description: "{{ doc('attrition', 'churn_basis') }}"
+      - name: churn_probability
+        data_type: double
+        description: The chance of being lost in the 13 weeks after the as-of date.
+      - name: expected_value
+        data_type: double
+        description: >
+          Thirteen weeks of net revenue at the customer's lifetime rate, never below zero; empty with no
+          revenue.
+      - name: priority
+        data_type: double
+        description: The probability times the expected value; the probability alone with no revenue.
+      - name: tenure_weeks
+        data_type: integer
+        description: Weeks since the customer started, rounded up.
+      - name: last_active_on
+        data_type: date
+        description: "{{ doc('attrition', 'churn_last_active_on') }}"
+      - name: priority_rank
+        data_type: integer
+        description: Position in the segment, with 1 the highest priority.

@@ -1,0 +1,62 @@
+{{ config(enabled=attrition.is_on('churn')) }}
+
+{% set horizon = attrition.churn_horizon() %}
+
+-- With no activity nothing changes from week to week, so a spell is cut only where a landmark needs
+-- a row.
+with spells as (
+    select * from {{ ref('attrition', 'churn_spells') }}
+    where not segment_has_activity and not is_inferred
+),
+
+settings as (
+    select * from {{ ref('attrition', 'settings') }}
+),
+
+weeks as (
+    select {{ attrition.integer_range('-churn_history_weeks', 0) }} as week
+    from settings
+),
+
+landmarks as (
+    select week
+    from weeks
+    where mod(week, {{ horizon }}) = 0
+),
+
+cuts as (
+    select
+        customer_key,
+        start_week,
+        churn_week,
+        start_week as week
+    from spells
+    where start_week <= coalesce(churn_week, 0)
+    union all
+    select
+        spells.customer_key,
+        spells.start_week,
+        spells.churn_week,
+        landmarks.week
+    from spells
+    inner join landmarks
+        on spells.start_week < landmarks.week and coalesce(spells.churn_week, 0) >= landmarks.week
+),
+
+spans as (
+    select
+        *,
+        lead(week) over (partition by customer_key order by week) as next_week
+    from cuts
+)
+
+select
+    customer_key,
+    week,
+    week - start_week as tenure_start,
+    coalesce(next_week, churn_week + 1, 1) - start_week as tenure_stop,
+    next_week is null and churn_week is not null as has_event,
+    case
+        when week <= -{{ horizon }} then coalesce(churn_week < week + {{ horizon }}, false)
+    end as is_lost_in_horizon
+from spans

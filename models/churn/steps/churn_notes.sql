@@ -1,0 +1,91 @@
+{{ config(enabled=attrition.is_on('churn')) }}
+
+with fit as (
+    select * from {{ ref('attrition', 'churn_fit') }}
+),
+
+customers as (
+    select * from {{ ref('attrition', 'churn_customers') }}
+),
+
+calibration as (
+    select * from {{ ref('attrition', 'churn__calibration') }}
+),
+
+segments as (
+    select
+        segment,
+        count(case when is_inferred and segment_has_activity then 1 end) as inferred,
+        count(case when standing = 'lapsed' then 1 end) as lapsed,
+        count(case when not segment_has_activity then 1 end) as without_activity,
+        count(expected_value) as valued,
+        count(case when churn_week < entry_week then 1 end) as left_unseen
+    from customers
+    group by segment
+),
+
+backtests as (
+    select
+        segment,
+        sum(customers) as customers,
+        sum(lost) as lost,
+        sum(cast(predicted * customers as decimal(18, 6))) as expected
+    from calibration
+    group by segment
+)
+
+select
+    'churn' as part,
+    segment,
+    reason,
+    needed
+from fit
+where kind = 'note'
+union all
+select
+    'churn' as part,
+    segment,
+    'Churn is inferred: a score is the chance of no activity in the next 13 weeks, and '
+    || 'hazard ratios describe the time to the next activity. Lapsed customers, listed apart '
+    || 'and not scored: ' || lapsed || '.' as reason,
+    'churned_at, to model churn itself' as needed
+from segments
+where inferred > 0
+union all
+select
+    'churn' as part,
+    segment,
+    'There is no activity, so there are no change points or behavioural covariates.' as reason,
+    'activity' as needed
+from segments
+where without_activity > 0
+union all
+select
+    'churn' as part,
+    segment,
+    'There is no revenue, so expected_value is empty and priority is the probability.' as reason,
+    'activity with revenue' as needed
+from segments
+where valued = 0
+union all
+select
+    'churn' as part,
+    segment,
+    'Customers who churned before their behaviour could be seen are left out of the fit: '
+    || left_unseen || '.' as reason,
+    'activity that reaches further back' as needed
+from segments
+where left_unseen > 0
+union all
+-- A miss is worth a note when it is beyond chance and more than a tenth of the rarer outcome.
+select
+    'churn' as part,
+    segment,
+    'Scored 13 weeks ago, ' || cast(round(expected) as bigint) || ' of ' || customers
+    || ' customers were expected to be lost, and ' || lost
+    || ' were. The level of the scores may be off; see churn__calibration.' as reason,
+    'a churn rate that is steady over time' as needed
+from backtests
+where
+    abs(lost - expected) > 3 * sqrt(cast(expected as double) * (customers - expected) / customers)
+    and abs(lost - expected) > 0.1 * least(expected, customers - expected)

@@ -1,0 +1,137 @@
+models:
+  - name: churn_spells
+    description: >
+      One row for each customer, with an integer key and their dates as weeks. Week -1 ends on the as-of date.
+      `entry_week` is their first week at risk, which is delayed for customers older than the activity data.
+  - name: churn_signals
+    description: One row for each signal, with the user's name for it.
+  - name: churn_activity_weeks
+    description: One row for each customer and week that has any activity or refund.
+  - name: churn_lapse_rules
+    description: With no churned_at, one row for each segment and peer group whose returns are seen to dry up.
+  - name: churn_customers
+    description: One row for each customer, with their standing and expected value on the as-of date.
+  - name: churn_customer_weeks
+    description: >
+      One row for each customer and week at risk, within the history window, in segments with activity. Covariates
+      use earlier weeks only. Week 0 is the row to score. `has_event` is churn, or activity when churn is inferred.
+      Every column after `is_lost_in_horizon` is fitted as a covariate.
+  - name: churn_customer_spans
+    description: The same intervals for segments with no activity, cut at landmarks instead of every week.
+  - name: churn_signal_directions
+    description: One row for each segment and signal that is tied to churn; direction is 1 where a rise is bad.
+  - name: churn_change_windows
+    description: One row for each customer in a segment with activity, with the weeks searched for change points.
+  - name: churn_notes
+    description: What the churn models could not estimate, or estimated on a different basis.
+
+unit_tests:
+  - name: churn_spells_delay_entry_for_customers_older_than_the_data
+    model: churn_spells
+    given:
+      - input: ref('attrition', 'customer_clock')
+        rows: [{as_of: 2024-03-31, has_churned_at: true}]
+      - input: ref('attrition', 'stg_activity')
+        rows: [{segment: a, occurred_on: 2024-01-22}]
+      - input: ref('attrition', 'stg_customers')
+        format: csv
+        rows: |
+          segment,customer_id,started_on,churned_on
+          a,last_week,2024-03-25,2024-03-31
+          a,older,2024-01-01,2024-03-24
+          b,no_activity,2024-01-01,
+    expect:
+      format: csv
+      rows: |
+        customer_id,start_week,first_seen_week,entry_week,churn_week
+        last_week,-1,-1,-1,-1
+        older,-13,-10,-6,-2
+        no_activity,-13,-13,-13,
+
+  - name: churn_covariates_use_only_earlier_weeks
+    description: Customer 1 is active every second week, then stops. Customer 2 joins and leaves in one week.
+    model: churn_customer_weeks
+    given:
+      - input: ref('attrition', 'settings')
+        rows: [{churn_history_weeks: 52}]
+      - input: ref('attrition', 'churn_lapse_rules')
+        rows: []
+      - input: ref('attrition', 'churn_customers')
+        format: csv
+        rows: |
+          customer_key,segment_has_activity,is_inferred,standing,start_week,first_seen_week,entry_week,churn_week
+          1,true,false,churned,-18,-18,-16,-13
+          2,true,false,churned,-1,-1,-1,-1
+      - input: ref('attrition', 'churn_activity_weeks')
+        format: csv
+        rows: |
+          customer_key,week,active_days,has_order,spend,refunds
+          1,-18,1,1,30,0
+          1,-16,2,1,30,0
+          1,-13,1,1,900,0
+    expect:
+      format: csv
+      rows: |
+        customer_key,week,tenure_start,has_event,is_lost_in_horizon,silent_weeks,silence_in_usual_gaps,spend_mean_8w
+        1,-16,2,false,true,1,0,15
+        1,-15,3,false,true,0,0,20
+        1,-14,4,false,true,1,0.5,15
+        1,-13,5,true,true,2,1,12
+        2,-1,0,true,,0,0,0
+
+  - name: churn_spans_cover_each_spell_once
+    model: churn_customer_spans
+    given:
+      - input: ref('attrition', 'settings')
+        rows: [{churn_history_weeks: 26}]
+      - input: ref('attrition', 'churn_spells')
+        format: csv
+        rows: |
+          customer_key,segment_has_activity,is_inferred,start_week,churn_week
+          1,false,false,-100,-13
+          2,false,false,-5,
+          3,false,false,-50,-50
+    expect:
+      format: csv
+      rows: |
+        customer_key,week,tenure_start,tenure_stop,has_event,is_lost_in_horizon
+        1,-100,0,74,false,false
+        1,-26,74,87,false,false
+        1,-13,87,88,true,true
+        2,-5,0,5,false,
+        2,0,5,6,false,
+        3,-50,0,1,true,true
+
+  - name: churn_customers_get_a_standing_and_a_value
+    model: churn_customers
+    given:
+      - input: ref('attrition', 'customer_clock')
+        rows: [{has_revenue: true}]
+      - input: ref('attrition', 'churn_lapse_rules')
+        rows: [{segment: a, peer_group: 1 active week, lapsed_after_weeks: 25}]
+      - input: ref('attrition', 'churn_spells')
+        format: csv
+        rows: |
+          customer_key,segment,segment_has_activity,is_inferred,first_seen_week
+          1,a,true,true,-26
+          2,a,true,true,-52
+          3,a,true,true,-1
+          4,a,true,true,-25
+      - input: ref('attrition', 'churn_activity_weeks')
+        format: csv
+        rows: |
+          customer_key,week,active_days,spend,refunds
+          1,-26,1,100,0
+          1,-2,0,0,20
+          2,-52,1,100,0
+          2,-40,1,100,0
+          3,-1,1,100,0
+          4,-25,1,10,30
+    expect:
+      format: csv
+      rows: |
+        customer_key,silent_weeks,standing,expected_value
+        1,25,lapsed,40
+        2,39,at_risk,50
+        3,0,at_risk,100
+        4,24,at_risk,0

@@ -1,0 +1,14 @@
+models:
+  - name: churn_fit
+    description: Hazard ratios, scores, backtest scores and notes for every segment, told apart by `kind`.
+    config: &in_churn
+      schema: internal
+      contract: {enforced: false}
+      enabled: >-
+        {{ (var('attrition_activity', none) is not none or var('attrition_customers', none) is not none
+        or (var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
+        and var('attrition_models', none) is none and var('attrition_ledger', none) is none))
+        | as_bool }}
+  - name: churn_detections
+    description: One row for each customer in a segment with activity, with their change points as weeks.
+    config: *in_churn

@@ -1,0 +1,126 @@
+"""Behaviour and attributes as a design matrix, with scales learnt from training rows alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from attrition.churn.panel import Flags, Floats, Panel
+
+MOST_LEVELS = 12
+FEWEST_CUSTOMERS_IN_LEVEL = 10
+EVENTS_PER_COVARIATE = 5
+DUPLICATE_CORRELATION = 0.98
+
+
+@dataclass(frozen=True)
+class Covariate:
+    name: str
+    unit: str
+    standard_deviation: float | None = None
+
+
+@dataclass(frozen=True)
+class Design:
+    covariates: list[Covariate]
+    matrix: Floats  # A row for every panel row, training or not.
+    dropped: dict[str, str]
+
+
+def build_design(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Design:
+    """`attributes` is long: customer_key, attribute, attribute_value, attribute_number."""
+    candidates = [*_behaviour(panel, training), *_attributes(panel, attributes, training)]
+    dropped = {each.name: "constant" for each, values in candidates if values is None}
+    varying = [(each, values) for each, values in candidates if values is not None]
+    if not varying:
+        return Design([], np.empty((len(training), 0)), dropped)
+
+    matrix = np.array([values for _, values in varying]).T
+    correlation = np.atleast_2d(np.corrcoef(matrix[training], rowvar=False))
+    # One customer's repeated events say little about how customers differ.
+    room = panel.customers_in(panel.event & training) // EVENTS_PER_COVARIATE
+    kept: list[int] = []
+    for index, (covariate, _) in enumerate(varying):
+        twins = [other for other in kept if abs(correlation[index, other]) > DUPLICATE_CORRELATION]
+        if twins:
+            dropped[covariate.name] = f"nearly the same as {varying[twins[0]][0].name}"
+        elif len(kept) >= room:
+            dropped[covariate.name] = "too few events"
+        else:
+            kept.append(index)
+    return Design([varying[index][0] for index in kept], matrix[:, kept], dropped)
+
+
+Column = tuple[Covariate, Floats | None]
+
+
+def _behaviour(panel: Panel, training: Flags) -> Iterator[Column]:
+    for name, values in panel.behaviour.items():
+        if values.dtype == np.bool_:
+            yield _flag(name, "yes against no", values, training)
+        else:
+            yield _scaled(name, "log scale", _tame(values.astype(float), training), training)
+
+
+def _tame(values: Floats, training: Flags) -> Floats:
+    """A signed logarithm in units of the typical size: free of currency, and of whales' pull."""
+    sizes = np.abs(values[training & (values != 0)])
+    if not len(sizes):
+        return values
+    tamed: Floats = np.sign(values) * np.log1p(np.abs(values) / np.median(sizes))
+    return tamed
+
+
+def _flag(name: str, unit: str, values: Flags, training: Flags) -> Column:
+    varies = values[training].any() and not values[training].all()
+    return Covariate(name, unit), values.astype(float) if varies else None
+
+
+def _scaled(name: str, scale: str, values: Floats, training: Flags) -> Column:
+    seen = values[training]
+    unit = f"one standard deviation, {scale}"
+    if seen.min() == seen.max():
+        return Covariate(name, unit), None
+    deviation = float(seen.std())
+    # Clipping keeps a score from extrapolating beyond anything the fit has seen.
+    standard = (np.clip(values, seen.min(), seen.max()) - seen.mean()) / deviation
+    return Covariate(name, unit, deviation), standard
+
+
+def _attributes(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Iterator[Column]:
+    customers, row_customer = np.unique(panel.customer, return_inverse=True)
+    trained = np.isin(customers, panel.customer[training])
+    for attribute, rows in attributes.groupby("attribute", sort=True):
+        name = f"{attribute} (attribute)" if attribute in panel.behaviour else str(attribute)
+        by_customer = rows.set_index("customer_key").reindex(customers)
+        text = by_customer["attribute_value"]
+        numbers = by_customer["attribute_number"].to_numpy(dtype=float)
+        given, is_number = text.notna().to_numpy(), np.isfinite(numbers)
+        if not given[trained].any():
+            yield Covariate(name, "no values"), None
+        # A few stray entries such as "n/a" do not turn an amount into categories.
+        # Two values, such as 0 and 1, read better as levels.
+        elif is_number[trained & given].mean() >= 0.9 and text[trained].nunique() > 2:
+            filled = np.where(is_number, numbers, np.median(numbers[trained & is_number]))
+            yield _scaled(name, "own scale", filled[row_customer], training)
+            if (~is_number[trained]).sum() >= FEWEST_CUSTOMERS_IN_LEVEL:
+                missing = ~is_number[row_customer]
+                yield _flag(f"{name} = (missing)", "against the median", missing, training)
+        else:
+            levels = _common_levels(text.fillna("(missing)"), trained)
+            reference, *others = _by_frequency(levels[trained]).index
+            if not others:
+                yield Covariate(name, "one level"), None
+            for level in others:
+                has_level = (levels == level).to_numpy()[row_customer]
+                yield _flag(f"{name} = {level}", f"against {reference}", has_level, training)
+
+
+def _common_levels(text: pd.Series, trained: Flags) -> pd.Series:
+    counts = _by_frequency(text[trained]).head(MOST_LEVELS)
+    return text.where(text.isin(counts.index[counts >= FEWEST_CUSTOMERS_IN_LEVEL]), "(other)")
+
+
+def _by_frequency(text: pd.Series) -> pd.Series:
+    return text.value_counts().sort_index().sort_values(ascending=False, kind="stable")

@@ -1,0 +1,222 @@
+"""The churn marts, built by dbt and checked against independent calculations."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from lifelines import CoxPHFitter
+from sklearn.metrics import roc_auc_score
+
+AS_OF = pd.Timestamp("2024-06-30")
+CHURN = "+churn_notes +churn__scores +churn__hazard_ratios +churn__change_points "
+CHURN += "+churn__lapsed_customers"
+
+
+def day(week):
+    """A day in the middle of a week; week -1 ends on the as-of date."""
+    return AS_OF + pd.Timedelta(days=7 * int(week) + 4)
+
+
+def write_once(path, rows):
+    """Workers share a folder, so that they share a build."""
+    draft = path.with_name(f"{path.name}.{np.random.default_rng().integers(1 << 60)}")
+    pd.DataFrame(rows).to_csv(draft, index=False)
+    draft.replace(path)
+    return str(path)
+
+
+def notes(built, segment):
+    found = built.query("select segment, reason from main_internal.churn_notes")
+    return " ".join(found.reason[found.segment == segment])
+
+
+@pytest.fixture(scope="module")
+def observed(build, scratch):
+    """Churn dates and no revenue, with a segment for each case."""
+    random = np.random.default_rng(1)
+    customers, activity = [], []
+    sizes = {"ordinary": 400, "no events": 40, "thirty": 30, "same week": 40, "no activity": 300}
+    for segment, size in sizes.items():
+        for number in range(size):
+            start = random.integers(-120, 0)
+            life = {"no events": 999, "same week": 0}.get(segment, random.geometric(0.02))
+            who = {"segment": segment, "customer_id": f"{segment} {number}"}
+            churned_at = day(start + life) if start + life < 0 else None
+            customers.append(who | {"signed_up_at": day(start), "churned_at": churned_at})
+            for week in range(max(start, -100), min(start + life + 1, 0)):
+                if segment != "no activity" and random.random() < 0.5:
+                    complaints = random.poisson(4 if start + life - week < 4 else 0.1)
+                    signals = {"Owner's complaints": complaints, "zero": 0}
+                    activity.append(who | {"occurred_at": day(week)} | signals)
+    built = build(
+        {
+            "attrition_as_of": str(AS_OF.date()),
+            "attrition_churn_history_weeks": 60,
+            "attrition_customers": {"path": write_once(scratch / "churners.csv", customers)},
+            "attrition_activity": {
+                "path": write_once(scratch / "churner_visits.csv", activity),
+                "signals": ["Owner's complaints", "zero"],
+            },
+        },
+        CHURN,
+    )
+    assert built.returncode == 0, built.output
+    return built
+
+
+@pytest.fixture(scope="module")
+def inferred(build, scratch):
+    """Activity alone, with a segment for each case."""
+    random = np.random.default_rng(2)
+    weeks = {("new", number): [-2, -1] for number in range(5)}
+    for number in range(400):
+        start = random.integers(-200, 0)
+        weeks["yearly", number] = range(start, 0, 52)
+        weeks["monthly", number] = range(start, min(start + 4 * random.geometric(0.1), 0), 4)
+        weeks["rare", number] = [start, *(w for w in range(start, 0) if random.random() < 0.005)]
+    rows = [
+        {"segment": segment, "customer_id": number, "occurred_at": day(week), "revenue": 10}
+        for (segment, number), active in weeks.items()
+        for week in active
+    ]
+    path = write_once(scratch / "churn_rhythms.csv", rows)
+    built = build(
+        {"attrition_as_of": str(AS_OF.date()), "attrition_activity": {"path": path}}, CHURN
+    )
+    assert built.returncode == 0, built.output
+    return built
+
+
+def test_the_demo_scores_exactly_those_who_have_not_churned(demo):
+    columns = "select segment, customer_id from"
+    pd.testing.assert_frame_equal(
+        demo.query(f"{columns} churn__scores order by all"),
+        demo.query(f"{columns} main_internal.stg_customers where churned_on is null order by all"),
+    )
+    assert demo.query("from churn__lapsed_customers").empty
+
+
+def test_the_demo_is_calibrated_out_of_time(demo):
+    deciles = demo.query("from churn__calibration")
+    assert deciles.predicted.between(deciles.observed_lower, deciles.observed_upper).mean() >= 0.8
+    assert (deciles.predicted * deciles.customers).sum() == pytest.approx(
+        deciles.lost.sum(), rel=0.2
+    )
+
+
+def test_covariates_match_a_direct_count_beyond_the_history_window(observed):
+    rows = observed.query("""
+        from main_internal.churn_customer_weeks
+        join main_internal.churn_spells using (customer_key)
+        where segment = 'ordinary' order by customer_key, week
+    """)
+    visits = observed.query("from main_internal.stg_activity where segment = 'ordinary'")
+    visits["week"] = ((visits.occurred_on - AS_OF).dt.days - 1) // 7
+    assert rows.week.min() == -60
+    for row in rows.sample(300, random_state=0).itertuples():
+        past = visits[(visits.customer_id == row.customer_id) & (visits.week < row.week)]
+        seen = max(row.week - max(row.start_week, -100), 1)
+        recent = past.signal_1[past.week >= row.week - 4].sum()
+        assert row.signal_1_mean_4w == pytest.approx(recent / min(seen, 4))
+        assert row.active_share_lifetime == pytest.approx(len(past) / seen)
+        if len(past) > 1:
+            gap = np.diff(np.sort(past.week)).mean()
+            silence = row.week - past.week.max() - 1
+            assert row.silence_in_usual_gaps == pytest.approx(silence / gap)
+
+
+def test_a_harmful_signal_is_found_under_its_own_name(observed):
+    ratios = observed.query("from churn__hazard_ratios where segment = 'ordinary'")
+    assert ratios.set_index("covariate").lower["Owner's complaints_mean_4w"] > 1
+    assert "zero_mean_4w" in notes(observed, "ordinary")
+    changes = observed.query("from churn__change_points where segment = 'ordinary'")
+    assert set(changes.signals) == {"active days falling, Owner's complaints rising"}
+    found = changes[(changes.standing == "churned") & (changes.status == "deterioration")]
+    assert found.weeks_deteriorated.median() <= 3
+
+
+def test_without_revenue_priority_is_the_probability(observed):
+    scores = observed.query("from churn__scores")
+    assert {"ordinary", "no activity"} <= set(scores.segment)
+    assert scores.expected_value.isna().all()
+    assert (scores.priority == scores.churn_probability).all()
+
+
+def test_thin_segments_get_a_note_and_stay_in_the_change_points(observed):
+    assert ": 0 churned customers" in notes(observed, "no events")
+    assert "too few events" in notes(observed, "thirty")
+    assert "too short to show a season" in notes(observed, "ordinary")
+    assert "No scores" in notes(observed, "same week")
+    statuses = observed.query("from churn__change_points").groupby("segment").status
+    assert statuses.size().sum() == 810
+    assert set(statuses.get_group("same week")) == {"too_short"}
+    assert set(statuses.get_group("no activity")) == {"no_activity"}
+
+
+def test_lapse_follows_each_segment_s_own_rhythm(inferred):
+    lapsed = inferred.query("from churn__lapsed_customers")
+    assert "yearly" not in set(lapsed.segment)
+    assert lapsed[lapsed.segment == "rare"].silent_weeks.min() > 52
+    assert set(lapsed[lapsed.segment == "monthly"].lapsed_after_weeks) == {13}
+    assert "No hazard ratios or scores" in notes(inferred, "new")
+
+
+def test_a_missed_payment_is_a_high_risk(inferred):
+    scores = inferred.query("from churn__scores where segment = 'monthly'")
+    missed = (AS_OF - scores.last_active_on).dt.days > 42
+    assert scores.churn_probability[missed].mean() > 0.85
+    assert scores.churn_probability[~missed & (scores.tenure_weeks > 4)].mean() < 0.35
+
+
+def test_online_retail_splits_into_scored_and_lapsed(online_retail):
+    scores = online_retail.query("from churn__scores")
+    lapsed = online_retail.query("from churn__lapsed_customers")
+    assert len(lapsed) > 0
+    assert len(scores) + len(lapsed) == len({*scores.customer_id, *lapsed.customer_id}) == 5852
+    assert len(online_retail.query("from churn__change_points")) == 5852
+    assert set(scores.basis) == {"inferred"}
+    assert set(online_retail.query("from churn__hazard_ratios").event) == {"next activity"}
+
+
+def test_online_retail_ranks_better_than_recency(online_retail, shared_data):
+    backtest = online_retail.query("""
+        select customer_id, probability, was_lost
+        from main_internal.churn_fit join main_internal.churn_spells using (customer_key)
+        where kind = 'backtest'
+    """).set_index("customer_id")
+    orders = pd.read_csv(
+        shared_data / "online_retail_ii/activity.csv",
+        dtype={"customer_id": str},
+        parse_dates=["occurred_at"],
+    )
+    later = orders.occurred_at >= "2011-09-10"
+    lost = ~backtest.index.isin(orders.customer_id[later])
+    last_order = orders[~later].groupby("customer_id").occurred_at.max()[backtest.index]
+    assert (backtest.was_lost == lost).all()
+    assert roc_auc_score(lost, backtest.probability) > roc_auc_score(lost, -last_order.rank())
+
+
+def test_policies_with_no_activity_match_lifelines(build, shared_data):
+    path = shared_data / "policy_lapses/customers.csv"
+    customers = {"path": str(path), "attributes": ["smoker", "premium"]}
+    built = build({"attrition_customers": customers, "attrition_as_of": "2010-04-30"}, CHURN)
+    assert built.returncode == 0, built.output
+
+    policies = pd.read_csv(path, parse_dates=["signed_up_at", "churned_at"])
+    start, end = (
+        ((policies[column] - pd.Timestamp("2010-04-30")).dt.days - 1) // 7
+        for column in ("signed_up_at", "churned_at")
+    )
+    spells = pd.DataFrame(
+        {
+            "weeks": end.where(end < 0, -1) - start + 1,
+            "left": end < 0,
+            "smoker = Smoker": policies.smoker == "Smoker",
+            "premium": policies.premium,
+        }
+    )
+    expected = CoxPHFitter().fit(spells, "weeks", "left", fit_options={"precision": 1e-10}).summary
+    ratios = built.query("from churn__hazard_ratios").set_index("covariate").loc[expected.index]
+    scale = ratios.standard_deviation.fillna(1)
+    np.testing.assert_allclose(ratios.coefficient / scale, expected["coef"], rtol=1e-4)
+    np.testing.assert_allclose(ratios.standard_error / scale, expected["se(coef)"], rtol=1e-4)
+    assert len(built.query("from churn__scores")) == (~spells.left).sum()

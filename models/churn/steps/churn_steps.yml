@@ -135,3 +135,26 @@ unit_tests:
         2,39,at_risk,50
         3,0,at_risk,100
         4,24,at_risk,0
+
+  - name: churn_lapse_waits_until_returns_have_dried_up
+    description: Of 80 newcomers, half return once after 20 silent weeks. Nobody returns twice.
+    model: churn_lapse_rules
+    given:
+      - input: ref('attrition', 'settings')
+        rows: [{churn_history_weeks: 52}]
+      - input: ref('attrition', 'churn_spells')
+        format: sql
+        rows: |
+          select id as customer_key, 'a' as segment, -60 as first_seen_week,
+              true as is_inferred, true as segment_has_activity, false as has_sign_up
+          from range(80) as ids (id)
+      - input: ref('attrition', 'churn_activity_weeks')
+        format: sql
+        rows: |
+          select id as customer_key, -60 as week, 1 as active_days from range(80) as ids (id)
+          union all
+          select id, -39, 1 from range(40) as ids (id)
+    expect:
+      rows:
+        - {peer_group: 1 active week, lapsed_after_weeks: 21, return_rate: 0}
+        - {peer_group: 2 to 4 active weeks, lapsed_after_weeks: 13, return_rate: 0}

@@ -13,6 +13,7 @@ from attrition.inputs.config import (
     ActivityConfig,
     CustomersConfig,
     InputConfig,
+    LedgerConfig,
     StrictModel,
     TimeZone,
 )
@@ -36,7 +37,7 @@ class Settings(StrictModel):
     customers: CustomersConfig | None = None
     predictions: InputConfig | None = None
     models: InputConfig | None = None
-    ledger: InputConfig | None = None
+    ledger: LedgerConfig | None = None
 
     as_of: Annotated[date, BeforeValidator(str)] | None = None
     grain: Grain = "month"

@@ -94,6 +94,10 @@ class ActivityConfig(InputConfig):
         return self.signals
 
 
+class LedgerConfig(InputConfig):
+    timezone: TimeZone | None = "UTC"  # the format stores `at` in UTC, with no offset
+
+
 class CustomersConfig(InputConfig):
     attributes: list[str] = []
 

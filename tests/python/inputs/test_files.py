@@ -104,7 +104,8 @@ def test_hashed_ledger_text_is_kept_as_stored(tmp_path):
     header = "id,model_id,from_state,to_state,reason,evidence,at,prev_hash,entry_hash\n"
     entry = '1,007,born,Active, NULL ,"{""n"": 1e-05}",2024-01-01T10:00:00,0000,1e10\n'
     (tmp_path / "a.csv").write_text(header + entry)
-    (row,) = read(tmp_path / "a.csv", "ledger").to_pylist()
+    (row,) = read(tmp_path / "a.csv", "ledger", "Asia/Tokyo").to_pylist()
+    assert row["recorded_at"] == datetime(2024, 1, 1, 19)
     assert (row["to_state"], row["reason"], row["prev_hash"]) == ("Active", " NULL ", "0000")
     assert (row["evidence"], row["at"]) == ('{"n": 1e-05}', "2024-01-01T10:00:00")
 

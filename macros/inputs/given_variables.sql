@@ -7,6 +7,10 @@
             {% do given.update({name: var(name, none)}) %}
         {% endfor %}
     {% endfor %}
+    {# A misplaced key must stop the build, not start the demo. #}
+    {% for name, value in adapter.config.cli_vars.items() if attrition.is_demo() and name not in given %}
+        {% do given.update({name: value}) %}
+    {% endfor %}
     {% for name in ['activity', 'customers', 'predictions', 'models', 'ledger'] if attrition.is_demo() %}
         {% do given.update({'attrition_' ~ name: attrition.input_config(name)}) %}
     {% endfor %}

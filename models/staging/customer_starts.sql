@@ -26,10 +26,17 @@ active_customers as (
     group by segment, customer_id
 ),
 
+unsegmented_records as (
+    select customer_id
+    from records
+    group by customer_id
+    having count(segment) = 0
+),
+
 lent_segments as (
     select active_customers.*
     from active_customers
-    inner join clock on clock.activity_has_segment and not clock.customers_have_segment
+    inner join unsegmented_records on active_customers.customer_id = unsegmented_records.customer_id
 ),
 
 segmented_records as (
@@ -57,6 +64,7 @@ starts as (
         coalesce(segmented_records.signed_up_on, active_customers.first_seen_on) as started_on,
         segmented_records.signed_up_on is not null as has_sign_up,
         segmented_records.customer_id is not null as has_record,
+        active_customers.customer_id is not null as has_activity,
         segmented_records.cannot_lend_segment
         and active_customers.customer_id is not null as has_unplaceable_activity
     from segmented_records
@@ -64,6 +72,16 @@ starts as (
         on
             segmented_records.segment = active_customers.segment
             and segmented_records.customer_id = active_customers.customer_id
+),
+
+-- An id that is unmatched in both inputs, but for its zeros or its case, is one damaged id.
+near_misses as (
+    select
+        min(case when has_activity then customer_id end) as activity_id,
+        min(case when has_record then customer_id end) as record_id
+    from starts
+    where has_activity != has_record
+    group by segment, lower(regexp_replace(customer_id, '^0+', ''))
 )
 
 select
@@ -76,6 +94,12 @@ select
                 'attrition_customers: customer ' || starts.customer_id || ' is in several '
                 || 'segments, and attrition_activity does not say whose rows are whose. '
                 || 'Give attrition_activity a segment column too.'
+        when near_misses.record_id is not null
+            then
+                'attrition_activity has the customer "' || near_misses.activity_id
+                || '" and attrition_customers has "' || near_misses.record_id
+                || '", who would count as two. Write ids the same way in both.'
     end as problem
 from starts
 inner join calendar on starts.started_on = calendar.day
+left join near_misses on starts.customer_id = near_misses.activity_id and not starts.has_record

@@ -2,6 +2,8 @@
 
 {% set max_gap_years = 15 %}
 {% set max_periods = 2000 %}
+{% set max_segments = 500 %}
+{% set max_cells = 20000000 %}
 
 with settings as (
     select * from {{ ref('attrition', 'settings') }}
@@ -15,6 +17,8 @@ dated_rows as (
     select
         'attrition_activity' as input_name,
         cast(occurred_at as date) as dated_on,
+        segment,
+        customer_id,
         source_name,
         source_row
     from {{ ref('attrition', 'read_activity') }}
@@ -22,20 +26,38 @@ dated_rows as (
     select
         'attrition_customers' as input_name,
         cast(signed_up_at as date) as dated_on,
+        segment,
+        customer_id,
         source_name,
         source_row
     from {{ ref('attrition', 'read_customers') }}
 ),
 
+counted_rows as (
+    select dated_rows.*
+    from dated_rows
+    cross join clock
+    where dated_rows.dated_on <= clock.as_of or dated_rows.dated_on is null
+),
+
+segments as (
+    select
+        count(distinct segment) as segment_count,
+        count(distinct customer_id) as customer_count,
+        min('"' || segment || '" in row ' || source_row || ' of ' || source_name) as example
+    from counted_rows
+    where segment is not null
+),
+
 file_days as (
     select
-        dated_rows.dated_on,
+        dated_on,
         count(*) as row_count,
-        'row ' || min(dated_rows.source_row) || ' of ' || dated_rows.source_name
-        || ' (' || dated_rows.input_name || ', ' || dated_rows.dated_on || ')' as place
-    from dated_rows
-    inner join clock on dated_rows.dated_on <= clock.as_of
-    group by dated_rows.dated_on, dated_rows.source_name, dated_rows.input_name
+        'row ' || min(source_row) || ' of ' || source_name
+        || ' (' || input_name || ', ' || dated_on || ')' as place
+    from counted_rows
+    where dated_on is not null
+    group by dated_on, source_name, input_name
 ),
 
 steps as (
@@ -49,6 +71,49 @@ steps as (
     from file_days
 ),
 
+-- The latest row sets the default as-of date, so one mistyped year would silence every customer.
+clock_days as (
+    select
+        counted_rows.dated_on,
+        count(*) as row_count,
+        min('row ' || counted_rows.source_row || ' of ' || counted_rows.source_name) as place
+    from counted_rows
+    inner join clock on clock.has_activity = (counted_rows.input_name = 'attrition_activity')
+    inner join settings on settings.as_of is null
+    where counted_rows.dated_on is not null
+    group by counted_rows.dated_on
+),
+
+pauses as (
+    select
+        dated_on,
+        place,
+        lag(dated_on) over (order by dated_on) as previous_day,
+        dated_on - lag(dated_on) over (order by dated_on) as pause_days,
+        sum(row_count) over (order by dated_on desc) / sum(row_count) over () as later_share
+    from clock_days
+),
+
+judged_pauses as (
+    select
+        *,
+        later_share <= 0.005 and pause_days > greatest(60, 3 * max(pause_days) over (
+            order by dated_on rows between 365 preceding and 1 preceding
+        )) as is_stray
+    from pauses
+),
+
+late_strays as (
+    select
+        min_by(
+            place || ' is dated ' || dated_on || ', long after nearly all other rows, which end on '
+            || previous_day || '. Correct it, or say which day is the last with attrition_as_of.',
+            dated_on
+        ) as problem
+    from judged_pauses
+    where is_stray
+),
+
 extent as (
     select
         min(dated_on) as first_day,
@@ -58,23 +123,48 @@ extent as (
                 then case when is_in_late_minority then place else previous_place end
         end) as stray_place
     from steps
+),
+
+sizes as (
+    select
+        extent.*,
+        clock.as_of,
+        settings.grain,
+        clock.as_of_period_index - {{ attrition.period_index('extent.first_day') }} + 1
+            as period_count
+    from extent
+    cross join clock
+    cross join settings
 )
 
 select
-    extent.first_day,
+    sizes.first_day,
     case
-        when extent.stray_place is not null
+        when sizes.stray_place is not null
             then
-                extent.stray_place || ' is more than {{ max_gap_years }} years from the rest of '
+                sizes.stray_place || ' is more than {{ max_gap_years }} years from the rest of '
                 || 'the data. Correct or remove the stray rows.'
-        when
-            clock.as_of_period_index - {{ attrition.period_index('extent.first_day') }}
-            >= {{ max_periods }}
+        when late_strays.problem is not null then late_strays.problem
+        when sizes.period_count > {{ max_periods }}
             then
-                'attrition_grain: there are more than {{ max_periods }} ' || settings.grain
-                || 's from ' || extent.first_place || ' to ' || clock.as_of
+                'attrition_grain: there are more than {{ max_periods }} ' || sizes.grain
+                || 's from ' || sizes.first_place || ' to ' || sizes.as_of
                 || '. Use a longer grain, or remove the earliest rows.'
+        when
+            segments.segment_count > {{ max_segments }}
+            or segments.segment_count > greatest(50, segments.customer_count / 2)
+            then
+                'The segment column looks like an id: it has ' || segments.segment_count
+                || ' values for ' || segments.customer_count || ' customers, such as '
+                || segments.example || '. Map segment to a column with at most '
+                || '{{ max_segments }} values, each shared by many customers.'
+        when segments.segment_count * power(sizes.period_count, 2) / 2 > {{ max_cells }}
+            then
+                'attrition_grain: ' || segments.segment_count || ' segments over '
+                || sizes.period_count || ' ' || sizes.grain || 's, from ' || sizes.first_place
+                || ', make more than {{ max_cells }} cohort cells. Use a longer grain, or fewer '
+                || 'segments.'
     end as problem
-from extent
-cross join clock
-cross join settings
+from sizes
+cross join segments
+cross join late_strays

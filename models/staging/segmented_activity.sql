@@ -17,8 +17,10 @@ lent_segments as (
         records.customer_id,
         min(records.segment) as segment
     from {{ ref('attrition', 'customer_records') }} as records
-    inner join clock on clock.customers_have_segment and not clock.activity_has_segment
-    group by records.customer_id
+    inner join clock on clock.customers_have_segment
+    group by records.customer_id, clock.activity_has_segment
+    -- Where there is no choice, customer_starts stops the build.
+    having count(*) = 1 or not clock.activity_has_segment
 )
 
 select

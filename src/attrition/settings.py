@@ -1,7 +1,7 @@
 """Every `attrition_` variable, with its default. Field `x` is the variable `attrition_x`."""
 
 import calendar
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import pyarrow as pa
@@ -30,6 +30,13 @@ Weekday = Annotated[
 ]
 
 
+def _iso_day(given: object) -> date:
+    try:
+        return datetime.fromisoformat(str(given)).date()
+    except ValueError:
+        raise ValueError(f"'{given}' is not a date. Write it like 2024-06-30.") from None
+
+
 class Settings(StrictModel):
     key_prefix: ClassVar[str] = PREFIX
 
@@ -39,7 +46,7 @@ class Settings(StrictModel):
     models: InputConfig | None = None
     ledger: LedgerConfig | None = None
 
-    as_of: Annotated[date, BeforeValidator(str)] | None = None
+    as_of: Annotated[date, BeforeValidator(_iso_day)] | None = None
     grain: Grain = "month"
     horizon: Annotated[int, Field(ge=1)] | None = None
     timezone: TimeZone = "UTC"
@@ -73,6 +80,12 @@ class Settings(StrictModel):
 
     @classmethod
     def from_variables(cls, variables: dict[str, Any]) -> Self:
+        for name in variables:
+            if not str(name).startswith(PREFIX):
+                raise InputError(
+                    f"{name} is not a variable, since every variable starts with {PREFIX}. "
+                    "Put variables at the top level, and indent the keys of an input under it."
+                )
         given = {
             name.removeprefix(PREFIX): value
             for name, value in variables.items()
@@ -125,6 +138,6 @@ def settings_table(variables_yaml: str) -> pa.Table:
         "horizon": settings.horizon_periods,
         "periods_per_year": settings.periods_per_year,
         "week_start_offset": getattr(calendar, settings.week_start.upper()),
-        "settings_json": settings.model_dump_json(exclude_none=True),
+        "settings_json": settings.model_dump_json(exclude_unset=True),
     }
     return pa.Table.from_pylist([row], SETTINGS_SCHEMA)

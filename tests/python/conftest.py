@@ -3,6 +3,7 @@
 import hashlib
 import os
 
+import postgres
 import pytest
 import yaml
 from builds import PROJECT, Build, run_dbt
@@ -47,3 +48,18 @@ def online_retail(build, shared_data):
     return build(
         {"attrition_activity": {"path": str(shared_data / "online_retail_ii/activity.csv")}}
     )
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    programs = postgres.find_programs()
+    if programs is None:
+        pytest.skip("needs the PostgreSQL server programs (initdb and pg_ctl)")
+    with postgres.running_server(programs) as url:
+        yield url
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """The URL, with its password, of an empty database on a throwaway local server."""
+    return postgres.new_database(postgres_server)

@@ -1,10 +1,11 @@
 {{ config(enabled=attrition.is_on('cohorts')) }}
 
 {% set opening_excess = 1.5 %}
+{% set smallest_opening_cohort = 10 %}
 {% set comparison_periods = 3 %}
 
-with clock as (
-    select * from {{ ref('attrition', 'customer_clock') }}
+with customers as (
+    select * from {{ ref('attrition', 'stg_customers') }}
 ),
 
 periods as (
@@ -22,8 +23,12 @@ sizes as (
         cohort_index,
         count(*) as cohort_size,
         count(case when not has_sign_up then 1 end) as dated_by_activity
-    from {{ ref('attrition', 'stg_customers') }}
+    from customers
     group by segment, cohort, cohort_index
+),
+
+first_day as (
+    select min(first_active_on) as day from customers
 ),
 
 -- Arrivals a day, since the data may begin late in its first period.
@@ -32,8 +37,8 @@ first_period as (
         periods.period_index,
         count(*) as days_seen
     from periods
-    inner join clock on clock.first_activity_on between periods.period and periods.period_end
-    inner join calendar on calendar.day between clock.first_activity_on and periods.period_end
+    inner join first_day on first_day.day between periods.period and periods.period_end
+    inner join calendar on calendar.day between first_day.day and periods.period_end
     group by periods.period_index
 ),
 
@@ -67,6 +72,7 @@ select
     sizes.cohort_size,
     coalesce(
         sizes.cohort_index = first_period.period_index
+        and sizes.dated_by_activity >= {{ smallest_opening_cohort }}
         and sizes.dated_by_activity / first_period.days_seen
         > {{ opening_excess }} * coalesce(following_arrivals.arrivals, 0)
         / following_days.days_seen,

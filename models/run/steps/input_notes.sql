@@ -71,7 +71,47 @@ notes as (
     where segment = '(none)'
     group by segment
 
+    union all
+    select
+        min(segment) as segment,
+        'Segments that differ only in case are kept apart: ' || min(segment) || ' and '
+        || max(segment) || '.' as reason,
+        'One spelling, if they are one segment.' as needed
+    from customers
+    group by lower(segment)
+    having min(segment) != max(segment)
+
+    union all
+    select
+        null as segment,
+        'Rows that repeat an event_id count once: ' || row_count || ' are set aside.' as reason,
+        'If that column is not unique to a row, `event_id: null` under columns.' as needed
+    from reconciliation
+    where input = 'activity' and reason = 'duplicate'
+
+    union all
+    select
+        null as segment,
+        'Active customers with no row in attrition_customers have no sign-up or churn date: '
+        || count(case when not has_record then 1 end) || ' of ' || count(*) || '.' as reason,
+        'A row for each, under the same id and segment.' as needed
+    from {{ ref('attrition', 'customer_starts') }}
+    having bool_or(has_record) and not bool_and(has_record)
+
     {% if attrition.is_on('cohorts') %}
+        union all
+        select
+            null as segment,
+            'The activity begins on ' || clock.first_activity_on || ', late in its period, so that '
+            || 'period undercounts the cohorts that signed up before it.' as reason,
+            'Activity from the first day of a period.' as needed
+        from clock
+        inner join {{ ref('attrition', 'periods') }} as periods
+            on clock.first_activity_on between periods.period and periods.period_end
+        where
+            clock.first_activity_on - periods.period > periods.period_end - clock.first_activity_on
+            and periods.period > (select min(customers.cohort) from customers)
+
         union all
         select
             segment,

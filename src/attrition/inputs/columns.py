@@ -32,6 +32,7 @@ class Column:
     filled: bool = False  # no row may leave it empty
     key: str = ""  # what users call it, where that is not `name`
     header: str = ""  # the header that the configuration gives it
+    is_read: bool = True
 
     @property
     def label(self) -> str:
@@ -99,13 +100,14 @@ def columns_of(input_name: str, config: InputConfig | None) -> list[Column]:
                 f"'{key}' under `columns` is not one of this input's columns.{hint} "
                 "Attrition's name goes on the left, and yours on the right."
             )
-    mapped = set(config.columns)
+    mapped = {key for key, header in config.columns.items() if header}
+    unread = set(config.columns) - mapped
     if mapped & PRICED and "revenue" not in mapped:
         mapped |= PRICED
     columns = [
-        replace(column, required=True, header=config.columns.get(column.label, ""))
+        replace(column, required=True, header=config.columns.get(column.label) or "")
         if column.label in mapped
-        else column
+        else replace(column, is_read=column.required or column.label not in unread)
         for column in columns
     ]
     # Positional names keep users' text out of SQL identifiers.
@@ -132,10 +134,12 @@ def count_matches(columns: Sequence[Column], headers: Sequence[str]) -> int:
 
 def match_headers(columns: Sequence[Column], headers: Sequence[str], place: str) -> dict[str, int]:
     """The position of each column that `headers` has."""
+    if not "".join(headers).strip():
+        raise InputError(f"{place} is empty. It needs a header row and the rows under it.")
     mapped = {comparable(column.header) for column in columns if column.header and not column.key}
     found = {}
     for column in columns:
-        positions = _positions(column, headers)
+        positions = _positions(column, headers) if column.is_read else []
         if not (column.required or column.header) and comparable(column.label) in mapped:
             continue  # the user gave this header another meaning
         if len(positions) > 1:

@@ -15,7 +15,8 @@ def _known_time_zone(name: str) -> str:
     try:
         return str(pytz.timezone(name).zone)
     except pytz.UnknownTimeZoneError:
-        hint = did_you_mean(name, pytz.common_timezones) or " Use a name such as Europe/London."
+        hint = "" if any(map(str.isdigit, name)) else did_you_mean(name, pytz.common_timezones)
+        hint = hint or " Use a name such as Europe/London."
         raise ValueError(f"'{name}' is not a time zone.{hint}") from None
 
 
@@ -45,7 +46,10 @@ class InputConfig(StrictModel):
     path: str | None = None
     ref: str | None = None
     source: tuple[str, str] | None = None
-    columns: dict[str, str] = {}
+    url_env: str | None = None
+    table: str | None = None
+    sheet: list[str] = []
+    columns: dict[str, str | None] = {}  # null leaves an optional column unread
     encoding: str | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     decimal: Literal[".", ","] | None = None
@@ -59,12 +63,26 @@ class InputConfig(StrictModel):
     @model_validator(mode="before")
     @classmethod
     def _bare_text_is_a_path(cls, given: Any) -> Any:
+        if not isinstance(given, str | dict | cls):
+            raise ValueError("give one path or glob, or keys such as `path: orders.csv`.")
         return {"path": given} if isinstance(given, str) else given
 
     @field_validator("source", mode="before")
     @classmethod
     def _split_dotted_source(cls, given: Any) -> Any:
         return given.split(".", 1) if isinstance(given, str) else given
+
+    @field_validator("sheet", mode="before")
+    @classmethod
+    def _one_sheet_is_a_list(cls, given: Any) -> Any:
+        return given if isinstance(given, list) else [given]
+
+    @field_validator("url_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        if name and not name.isidentifier():
+            raise ValueError("give the name of an environment variable, not the URL that it holds.")
+        return name
 
     @field_validator("encoding")
     @classmethod
@@ -76,8 +94,10 @@ class InputConfig(StrictModel):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if sum(map(bool, (self.path, self.ref, self.source))) != 1:
-            raise ValueError("give exactly one of path, ref and source.")
+        if sum(map(bool, (self.path, self.ref, self.source, self.url_env))) != 1:
+            raise ValueError("give exactly one of path, ref, source and url_env.")
+        if self.url_env and not self.table:
+            raise ValueError("url_env needs `table`, as in `table: sales.orders`.")
         extras = self.extra_columns
         if len(set(extras)) < len(extras):
             raise ValueError(f"a column is listed twice in {extras}. List each once.")

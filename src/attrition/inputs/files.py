@@ -1,17 +1,27 @@
 """Finds the files that a path or glob names, and opens each by its format."""
 
 import glob
-from collections.abc import Sequence
+import gzip
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from zipfile import BadZipFile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from bs4 import UnicodeDammit
 
 from attrition.errors import InputError, did_you_mean
-from attrition.inputs.columns import Column, match_headers
+from attrition.inputs.columns import Column
 from attrition.inputs.config import InputConfig
-from attrition.inputs.delimited import decode, read_delimited
-from attrition.inputs.parts import Part, part_from_table
+from attrition.inputs.delimited import open_delimited
+from attrition.inputs.json_records import open_json
+from attrition.inputs.sources import Positions, Source, numbered
+
+# Tried after a byte-order mark. Guessing among all code pages garbles a file with few accents.
+_USUAL_ENCODINGS = ["utf-8", "cp1252"]
+_UNREAD_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".pdf")
 
 
 def find_files(pattern: str) -> list[Path]:
@@ -22,7 +32,7 @@ def find_files(pattern: str) -> list[Path]:
         raise InputError(f"{pattern} is a folder. Name a file, or a glob such as {path / '*.csv'}.")
     # Path.glob takes no absolute pattern.
     matches = map(Path, sorted(glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    if files := [match for match in matches if match.is_file()]:
+    if files := [match for match in matches if match.is_file() and not _is_lock(match)]:
         return files
     neighbours = [str(neighbour) for neighbour in path.parent.glob("*.*")]
     raise InputError(
@@ -31,18 +41,60 @@ def find_files(pattern: str) -> list[Path]:
     )
 
 
-def read_file(path: Path, columns: Sequence[Column], config: InputConfig) -> Part:
-    name = str(path)
+def _is_lock(path: Path) -> bool:
+    return path.name.startswith("~$")  # Excel keeps one beside each open workbook
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Words the ways in which a damaged file fails."""
     try:
-        if path.suffix.lower() in (".parquet", ".pq"):
-            return _read_parquet(path, columns)
-        return read_delimited(name, decode(name, path.read_bytes(), config.encoding), columns)
-    except (OSError, pa.ArrowException) as error:
+        yield
+    except (OSError, EOFError, zlib.error, BadZipFile, pa.ArrowException) as error:
         raise InputError(f"{name} cannot be read ({error}). Export it again.") from None
 
 
-def _read_parquet(path: Path, columns: Sequence[Column]) -> Part:
-    with pq.ParquetFile(path) as file:
-        headers = file.schema_arrow.names
-        wanted = sorted(set(match_headers(columns, headers, str(path)).values()))
-        return part_from_table(str(path), file.read([headers[i] for i in wanted]), columns)
+def open_file(path: Path, columns: Sequence[Column], config: InputConfig) -> list[Source]:
+    """The file's tables: one, or one for each chosen sheet. `columns` helps to find the header."""
+    name = str(path)
+    is_gzip = path.suffix.lower() == ".gz"
+    extension = (Path(path.stem) if is_gzip else path).suffix.lower()
+    if extension in _UNREAD_FORMATS:
+        raise InputError(f"{name} is not in a format that can be read. Save it as xlsx or CSV.")
+    if extension in (".parquet", ".pq"):
+        return [_open_parquet(path)]
+    if extension in (".xlsx", ".xlsm"):
+        from attrition.inputs.workbooks import open_workbook  # slow to import
+
+        return open_workbook(path, columns, config.sheet)
+    content = gzip.decompress(path.read_bytes()) if is_gzip else path.read_bytes()
+    text = _decode(name, content, config.encoding) if content else ""
+    if extension in (".jsonl", ".ndjson", ".json"):
+        return [open_json(name, text)]
+    return [open_delimited(name, text, columns)]
+
+
+def _decode(name: str, content: bytes, encoding: str | None) -> str:
+    given = [encoding] if encoding else []
+    decoded = UnicodeDammit(
+        content, known_definite_encodings=given, user_encodings=_USUAL_ENCODINGS
+    )
+    text = decoded.unicode_markup or ""
+    is_overruled = encoding not in (None, decoded.original_encoding)
+    if is_overruled or decoded.contains_replacement_characters or "\0" in text[:20]:
+        raise InputError(
+            f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+            "Name its encoding with the `encoding` key, or save it as UTF-8."
+        )
+    return text
+
+
+def _open_parquet(path: Path) -> Source:
+    headers = pq.read_schema(path).names
+
+    def take(positions: Positions) -> pa.Table:
+        with pq.ParquetFile(path) as file:
+            table = file.read(sorted({headers[i] for i in positions.values()}))
+        return numbered({column: table[headers[i]] for column, i in positions.items()})
+
+    return Source(str(path), headers, take)

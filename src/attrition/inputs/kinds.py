@@ -8,8 +8,8 @@ from duckdb import DuckDBPyConnection
 from attrition.inputs.columns import Kind
 from attrition.inputs.config import InputConfig
 from attrition.inputs.numbers import DECIMAL, parse_attributes, parse_numbers
-from attrition.inputs.spellings import literal
 from attrition.inputs.times import clock_time, local_time, parse_times
+from attrition.sql_text import literal
 
 _DATABASE_NULLS = ("", "NULL", "null", r"\N")  # "NA" can be a market, and "None" a reason
 _PROGRAM_NULLS = (*_DATABASE_NULLS, "NA", "<NA>", "NaN", "nan", "NaT", "None")

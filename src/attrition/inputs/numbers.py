@@ -1,10 +1,12 @@
 """Reads numbers as shops and spreadsheets write them. The whole column sets the decimal mark."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from duckdb import DuckDBPyConnection
 
-from attrition.inputs.spellings import AmbiguousColumnError, example, literal
+from attrition.inputs.spellings import AmbiguousColumnError, example
+from attrition.sql_text import literal
 
 # Exact sums do not depend on the order in which threads add them.
 DECIMAL = "decimal(28, 8)"
@@ -13,6 +15,7 @@ _CURRENCY = (
     r"[A-Z]{0,3}\p{Sc}|kr\.?|zł|Kč|Rs\.?|"
     "USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD|KRW|TRY"
 )
+_CODES = {"$": "USD CAD AUD NZD MXN SGD HKD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY CNY"}
 # Sign, currency, sign, digits, percent, currency, sign; brackets count as a sign.
 _SHAPE = (
     rf"^([-+(]?) *({_CURRENCY})? *([-+(]?) *([0-9.,](?:[0-9.,'' ]*[0-9.,])?(?:[eE][-+]?[0-9]+)?)"
@@ -72,17 +75,22 @@ def _choose_reading(db: DuckDBPyConnection, decimal: str | None) -> str:
     return "with_comma" if only_comma else "with_point"
 
 
+def _refuse_mixed_currencies(db: DuckDBPyConnection) -> None:
+    marks = db.sql("""
+        select currency, min(text) from numbers where currency is not null group by 1 order by 1
+    """).fetchall()
+    for (mark, text), (other_mark, other_text) in combinations(marks, 2):
+        if not set(_CODES.get(mark, mark).split()) & set(
+            _CODES.get(other_mark, other_mark).split()
+        ):
+            raise AmbiguousColumnError(
+                f"mixes currencies ({text!r} and {other_text!r}). Convert them to one."
+            )
+
+
 def parse_numbers(db: DuckDBPyConnection, decimal: str | None, *, allow_percent: bool) -> str:
     _split_numbers(db)
-    # A sign beside a code ("$" and "USD") may be one currency; two signs or two codes are not.
-    mixed = db.sql("""
-        select arg_min(text, currency), arg_max(text, currency) from numbers
-        group by regexp_full_match(currency, '[A-Z]{3}') having count(distinct currency) > 1
-    """).fetchall()
-    if mixed:
-        raise AmbiguousColumnError(
-            f"mixes currencies ({mixed[0][0]!r} and {mixed[0][1]!r}). Convert them to one."
-        )
+    _refuse_mixed_currencies(db)
     number = f"try_cast(sign || {_choose_reading(db, decimal)} as {DECIMAL})"
     percent = f"cast({number} * 0.01 as {DECIMAL})" if allow_percent else "null"
     return f"""

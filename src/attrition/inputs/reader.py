@@ -1,18 +1,27 @@
 """Reads one input into a typed table, or says what stops it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import duckdb
 import pyarrow as pa
 
 from attrition.errors import InputError
-from attrition.inputs.columns import Column, columns_of
+from attrition.inputs.columns import Column, Kind, columns_of, match_headers
 from attrition.inputs.config import InputConfig
-from attrition.inputs.files import find_files, read_file
+from attrition.inputs.files import find_files, open_file, reading
 from attrition.inputs.kinds import FORMS, as_text, as_typed, parse_spellings
-from attrition.inputs.parts import Part, part_from_table
-from attrition.inputs.spellings import AmbiguousColumnError, literal
+from attrition.inputs.sources import Source, source_from_table
+from attrition.inputs.spellings import AmbiguousColumnError
 from attrition.settings import PREFIX, Settings
+from attrition.sql_text import literal
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    table: pa.Table  # `source_row`, and each column found, under Attrition's name
+    headers: dict[str, str]  # the user's header for each of those columns
 
 
 def read_input(name: str, settings: Settings, relation: pa.Table | None = None) -> pa.Table:
@@ -26,11 +35,7 @@ def read_input(name: str, settings: Settings, relation: pa.Table | None = None) 
         columns = columns_of(name, config)
         if config is None:
             return _empty_table(name, columns)
-        if config.path:
-            parts = [read_file(path, columns, config) for path in find_files(config.path)]
-        else:
-            relation_name = config.ref or ".".join(config.source or ())
-            parts = [part_from_table(relation_name, relation, columns)]
+        parts = _read_parts(columns, config, relation)
         _check_same_columns(parts)
         return _parse(name, parts, columns, config, settings.timezone)
     except InputError as error:
@@ -44,6 +49,28 @@ def read_input_or_problem(name: str, settings: Settings, relation: pa.Table) -> 
     except InputError as error:
         return pa.table({"problem": [str(error)]})
     return table.append_column("problem", pa.nulls(len(table), pa.string()))
+
+
+def _read_parts(
+    columns: Sequence[Column], config: InputConfig, relation: pa.Table | None
+) -> list[Part]:
+    def read(source: Source) -> Part:
+        positions = match_headers(columns, source.headers, source.name)
+        headers = {column: source.headers[i] for column, i in positions.items()}
+        return Part(source.name, source.take(positions), headers)
+
+    if config.url_env and config.table:
+        from attrition.inputs.database import open_table  # slow to import
+
+        with open_table(config.url_env, config.table) as source:
+            return [read(source)]
+    if not config.path:
+        return [read(source_from_table(config.ref or ".".join(config.source or ()), relation))]
+    parts: list[Part] = []
+    for path in find_files(config.path):
+        with reading(str(path)):
+            parts += map(read, open_file(path, columns, config))
+    return parts
 
 
 def _check_same_columns(parts: Sequence[Part]) -> None:
@@ -72,7 +99,7 @@ def _parse(
             _parse_column(db, parts, column, config, timezone)
         outputs = [f'{_value(column, column in found)} as "{column.name}"' for column in columns]
         outputs += [
-            f"{column in found} as has_{column.name}"
+            f"{column.name in parts[0].headers} as has_{column.name}"
             for column in columns_of(name, None)
             if not column.required
         ]
@@ -145,6 +172,9 @@ def _parse_column(
             fault = f"is empty in {place}. Fill it in, or remove the row."
         else:
             fault = f"has {value[:80]!r} in {place}, which is {FORMS[column.kind].complaint}"
+            key = {Kind.TIME: "date_order", Kind.AMOUNT: "decimal"}.get(column.kind)
+            if key and getattr(config, key):
+                fault += f" It was read with `{key}: '{getattr(config, key)}'`."
         others = f" {count - 1} more of its rows cannot be read." if count > 1 else ""
         raise InputError(f"{_describe(column, parts[part])} {fault}{others}")
 

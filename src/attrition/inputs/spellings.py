@@ -11,10 +11,6 @@ class AmbiguousColumnError(Exception):
     """The column can be read in two ways. The message follows the column's name."""
 
 
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
-
-
 def example(db: DuckDBPyConnection, table: str, condition: str) -> str | None:
     """One text of `table` that meets the condition, always the same one."""
     found: str | None = db.sql(f"select min(text) from {table} where {condition}").fetchall()[0][0]

@@ -3,7 +3,8 @@
 from duckdb import DuckDBPyConnection
 
 from attrition.inputs.config import InputConfig
-from attrition.inputs.spellings import AmbiguousColumnError, example, literal
+from attrition.inputs.spellings import AmbiguousColumnError, example
+from attrition.sql_text import literal
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _PLAIN = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?"
@@ -16,6 +17,8 @@ _SHAPE = (
 _DAY_FORMATS = {
     r"\d{4}-\d{1,2}-\d{1,2}": "%Y-%m-%d",
     r"(19|20)\d{6}": "%Y%m%d",
+    r"20\d{8}": "%Y%m%d%H",
+    r"(19|20)\d{10}": "%Y%m%d%H%M",
     r"(19|20)\d{12}": "%Y%m%d%H%M%S",
     r"\d{4}-\d{1,2}": "%Y-%m",
     r"\d{1,2}-[a-z]{3}-\d{4}": "%d-%b-%Y",
@@ -99,10 +102,10 @@ def _choose_order(db: DuckDBPyConnection) -> str:
             f"({misfits['dmy']!r}). Write them all one way; the `date_order` key says which."
         )
     if "ymd" in fitting and len(fitting) > 1:
-        # Days of the month, misread as years, spread a column over decades.
+        # Days of the month, misread as years, spread a column over decades or put it all in 2001.
         span = "max({0}) - min({0})".format
-        is_tighter = db.sql(f"select {span('ymd')} < {span(fitting[0])} from times").fetchall()
-        if not is_tighter[0][0]:
+        is_plausible = f"{span('ymd')} < {span(fitting[0])} or max(day(ymd)) = 1"
+        if not db.sql(f"select {is_plausible} from times").fetchall()[0][0]:
             fitting.remove("ymd")
     for rival in fitting[1:]:
         if either := example(db, "times", f"{fitting[0]} != {rival}"):

@@ -36,7 +36,7 @@ def inputs(tmp_path_factory):
         }
     )
     folder = tmp_path_factory.mktemp("panel")
-    activity.to_csv(folder / "activity.csv", index=False)
+    activity.rename(columns={"revenue": "Total"}).to_csv(folder / "activity.csv", index=False)
     customers.to_parquet(folder / "customers.parquet")
     return folder, activity, customers
 
@@ -82,7 +82,10 @@ def test_the_panel_follows_the_definitions(build, inputs, grain):
     folder, activity, customers = inputs
     built = build(
         {
-            "attrition_activity": {"path": str(folder / "activity.csv")},
+            "attrition_activity": {
+                "path": str(folder / "activity.csv"),
+                "columns": {"revenue": "Total"},
+            },
             "attrition_customers": {"path": str(folder / "customers.parquet")},
             "attrition_as_of": AS_OF.date(),
             "attrition_grain": grain,

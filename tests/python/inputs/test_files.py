@@ -35,7 +35,7 @@ FORMS = {
     "repeated-header": (CLEAN + HEADER).encode(),
     "headers": (" Customer ID,OccurredAt ,SEGMENT,Revenue\n" + BODY).encode(),
     "trailing-separator": (HEADER + BODY.replace("\n", ",\n")).encode(),
-    "last-cell-left-off": CLEAN.removesuffix(",\n").encode(),
+    "joined-with-bom": (CLEAN + "\ufeff" + HEADER).encode("utf-8-sig"),
 }
 
 
@@ -68,8 +68,21 @@ def test_mapped_quantity_and_price_win_over_a_header_named_revenue(tmp_path):
     assert table["has_revenue"].to_pylist() == [False]
 
 
+def test_a_mapped_column_is_present_and_an_unmapped_one_is_not(tmp_path):
+    (tmp_path / "a.csv").write_text("customer_id,occurred_at,Total,Event ID\n1,2024-01-01,9,e\n")
+    (row,) = read(tmp_path / "a.csv", columns={"revenue": "Total", "event_id": None}).to_pylist()
+    assert (row["revenue"], row["has_revenue"]) == (9, True)
+    assert (row["event_id"], row["has_event_id"]) == (None, False)
+
+
+def test_an_undated_customer_is_not_taken_for_a_total(tmp_path):
+    (tmp_path / "a.csv").write_text("name,customer_id,churned_at\nTotal Fitness,2,\nTotal,1,\n")
+    assert read(tmp_path / "a.csv", "customers")["customer_id"].to_pylist() == ["2"]
+
+
 def test_a_glob_reads_each_file_by_its_own_header_and_types(tmp_path):
-    first = {"customer_id": [12345.0], "occurred_at": [date(2024, 1, 1)], "revenue": [5]}
+    first = {"customer_id": [12345.0], "occurred_at": [date(2024, 1, 1)]}
+    first["revenue"] = pa.array([Decimal(5)], pa.decimal256(76, 38))
     second = {
         "Revenue": pa.array([9.99], pa.float32()),
         "Customer ID": pa.array(["007"]).dictionary_encode(),
@@ -125,6 +138,10 @@ def test_hashed_ledger_text_is_kept_as_stored(tmp_path):
         ({"a.csv": "customer_id,Customer ID,occurred_at\n"}, {}, "2 columns that could be"),
         ({"a.csv": CLEAN + "9,2024-01-01,x,1,200.50\n"}, {}, "row 5 of a.csv has 5 fields"),
         ({"a.csv": CLEAN + '"9,2024-01-01,x,1\n' + BODY}, {}, "row 5 .* not closed"),
+        ({"a.csv": CLEAN + "9,2024-01-01\n"}, {}, "row 5 of a.csv has 2 fields"),
+        ({"a.csv": HEADER + "9,2024-01-01,a,1,\n" + BODY}, {}, "row 2 of a.csv has 5 fields"),
+        ({"a.csv": CLEAN + "event_id," + HEADER}, {}, "row 5 of a.csv has 5 fields"),
+        ({"a.csv": CLEAN}, {"encoding": "ascii"}, "not text in ascii"),
         ({"a.csv": CLEAN + ",,,1210.49\n"}, {}, "occurred_at is empty in row 5"),
         (
             {"a.csv": CLEAN, "b.csv": "customer_id,occurred_at\n"},

@@ -18,6 +18,24 @@ CASES = {
     ),
     "stray-early-date": ({"activity": ORDERS + "b,1900-01-01,1\n"}, {}, "row 4 of"),
     "stray-late-date": ({"activity": ORDERS + "b,9999-12-31,1\n"}, {}, "row 4 of"),
+    "mistyped-year": (
+        {"activity": ORDERS + "a,2024-02-06,1\n" * 300 + "b,2026-02-06,1\n"},
+        {},
+        "is dated 2026-02-06, long after nearly all other rows, which end on 2024-02-06",
+    ),
+    "stripped-zeros": (
+        {"activity": ORDERS + "7,2024-01-09,1\n", "customers": "customer_id\na\n007\n"},
+        {},
+        'the customer "7" and attrition_customers has "007"',
+    ),
+    "id-as-segment": (
+        {
+            "activity": "customer_id,occurred_at,segment\n"
+            + "".join(f"{n},2024-01-01,s{n}\n" for n in range(60))
+        },
+        {},
+        'looks like an id: it has 60 values for 60 customers, such as "s0" in row 2 of',
+    ),
     "conflicting-customer": (
         {"customers": "customer_id,signed_up_at\na,2024-01-01\na,2024-02-01\n"},
         {},

@@ -48,6 +48,7 @@ def test_spellings_of_a_time(parse):
         *("2024-01-15T21:30:00.000Z", "2024-01-15 21:30:00 UTC", "2024-01-16T03:00:00+05:30"),
         *("2024-01-15 16:30:00 -0500", "2024-01-15 22:30:00+01", "Jan 15, 2024, 9:30:00\u202fpm"),
         *("1705354200", "1705354200.0", "1705354200000", "1705354200000000", "45306.895833333"),
+        "202401152130",
     ]
     assert parse("occurred_at", texts) == [datetime(2024, 1, 15, 21, 30)] * len(texts)
 
@@ -147,6 +148,8 @@ def test_signals_and_attributes(parse):
         ("revenue", ["1.234", "5"], "'1.234'.*`decimal: '.'`"),
         ("revenue", ["1.5", "1,5"], "mixes decimal points"),
         ("revenue", ["$1", "€1"], "mixes currencies"),
+        ("revenue", ["£1", "1 USD"], "mixes currencies"),
+        ("occurred_at", ["23/01/01", "24/06/01"], "could be day first or year first"),
         *(
             ("revenue", ["1", text], "attrition_activity: column revenue has .* not a number")
             for text in ("twelve", "n/a", "inf", "1e400", "5%", "1-2", "(5", "12,34,5", "#REF!")

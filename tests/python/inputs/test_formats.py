@@ -1,0 +1,188 @@
+"""Each format gives the rows of the clean CSV file."""
+
+import gzip
+import json
+from datetime import date, datetime
+
+import openpyxl
+import pytest
+import sqlalchemy as sa
+from postgres import PASSWORD
+from reading import read
+
+from attrition.errors import InputError
+from attrition.inputs.reader import read_input
+from attrition.settings import Settings
+
+HEADER = ["Customer ID", "Occurred At", "Revenue"]
+ROWS = [
+    [12345, datetime(2024, 1, 5, 9, 30), 1.234],
+    ["007", date(2024, 2, 1), 20],
+    ["Zoë", "2024-03-01", None],
+]
+CLEAN = """customer_id,occurred_at,revenue
+12345,2024-01-05 09:30,1.2340
+007,2024-02-01,20
+Zoë,2024-03-01,
+"""
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+JSON_LINES = "".join(json.dumps(record, default=str) + "\n" for record in RECORDS)
+
+
+def values(table):
+    return table.select(["customer_id", "occurred_at", "revenue"]).to_pylist()
+
+
+@pytest.fixture
+def clean(tmp_path):
+    (tmp_path / "clean.csv").write_text(CLEAN, "utf-8")
+    return values(read(tmp_path / "clean.csv"))
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+FILES = {
+    "a.tsv": CLEAN.replace(",", "\t").encode(),
+    "a.CSV.gz": gzip.compress(CLEAN.encode()),
+    "a.jsonl": JSON_LINES.encode(),
+    "a.ndjson.gz": gzip.compress(JSON_LINES.replace(', "Revenue": null', "").encode("utf-8-sig")),
+    "a.json": json.dumps(RECORDS, default=str, indent=2).encode(),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_text_formats(tmp_path, clean, name):
+    (tmp_path / name).write_bytes(FILES[name])
+    assert values(read(tmp_path / name)) == clean
+
+
+def test_a_workbook_as_people_lay_it_out(tmp_path, clean):
+    rows = [
+        ["Orders"],
+        [],
+        HEADER,
+        [*ROWS[0], None, "check this"],
+        *ROWS[1:],
+        [],
+        ["Total", None, "=SUM(D4:D6)"],
+    ]
+    workbook(tmp_path / "a.xlsx", About=[["Exported", "today"]], Data=[[None, *r] for r in rows])
+    (tmp_path / "~$a.xlsx").write_bytes(b"lock")
+    assert values(read(tmp_path / "*.xlsx")) == clean
+
+
+def test_several_sheets_of_data_must_be_chosen(tmp_path, clean):
+    path = workbook(tmp_path / "a.xlsx", Old=[HEADER, ROWS[0]], New=[HEADER, *ROWS[1:]])
+    with pytest.raises(InputError, match=r"`sheet: \['Old', 'New'\]`"):
+        read(path)
+    with pytest.raises(InputError, match=r"no sheet 'Neww'. Did you mean New"):
+        read(path, sheet="Neww")
+    assert values(read(path, sheet=["Old", "New"])) == clean
+    assert values(read(path, sheet="Old")) == clean[:1]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ([1, date(2024, 1, 1), "#DIV/0!"], r"'#DIV/0!' in row 2 of .*\(sheet Data\)"),
+        ([1, date(2024, 1, 1), "=2*3"], "not a number"),
+        ([1.2345678901234567e17, date(2024, 1, 1), 1], "rounded away"),
+    ],
+)
+def test_a_damaged_cell_is_named(tmp_path, row, message):
+    with pytest.raises(InputError, match=message):
+        read(workbook(tmp_path / "a.xlsx", Data=[HEADER, row]))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.xlsx", b"text", "cannot be read"),
+        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "cannot be read"),
+        ("a.xls", b"", "Save it as xlsx or CSV"),
+        ("a.jsonl", JSON_LINES.encode() + b"{", "line 4 of .* is not JSON"),
+        ("a.jsonl", b"3\n", "not a JSON object"),
+    ],
+)
+def test_a_damaged_file_is_named(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / name)
+
+
+def read_table(monkeypatch, url, table, timezone="UTC"):
+    monkeypatch.setenv("SHOP_URL", url)
+    activity = {"url_env": "SHOP_URL", "table": table}
+    variables = {"attrition_activity": activity, "attrition_timezone": timezone}
+    return values(read_input("activity", Settings.from_variables(variables)))
+
+
+def run_sql(url, *statements):
+    with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
+        for statement in statements:
+            connection.exec_driver_sql(statement)
+
+
+@pytest.fixture
+def shop(postgres_url):
+    run_sql(
+        postgres_url,
+        "create schema sales",
+        'create table sales."It\'s" ("Customer ID" text, occurred_at timestamptz, revenue numeric)',
+        """insert into sales."It's" values ('12345', '2024-01-05 08:30Z', 1.234),
+            ('007', '2024-02-01 00:00+01', 20), ('Zoë', '2024-02-29 23:00Z', null)""",
+    )
+    return postgres_url
+
+
+def test_a_postgres_table(monkeypatch, shop, clean):
+    url = shop.replace("postgresql:", "postgres:")
+    assert read_table(monkeypatch, url, "sales.It's", "Europe/Paris") == clean
+
+
+def test_a_sqlite_table(monkeypatch, tmp_path, clean):
+    url = f"sqlite:///{tmp_path / 'shop.db'}"
+    run_sql(
+        url,
+        "create table orders (customer_id, occurred_at datetime, revenue)",
+        """insert into orders values (12345, '2024-01-05 09:30', 1.234),
+            ('007', 1706745600, 20), ('Zoë', '2024-03-01', null)""",
+    )
+    assert read_table(monkeypatch, url, "orders") == clean
+
+
+@pytest.mark.parametrize(
+    ("change", "table", "message"),
+    [
+        (("", ""), "sales.Its", "no table sales.Its. Did you mean It's"),
+        (("tester:", "nobody:"), "t", "the database refused: .*password authentication failed"),
+        (("postgresql://", ""), "t", "SHOP_URL does not hold a database URL"),
+        (("tester:", "tester:a@"), "t", "%40"),
+        (("postgresql", "nosuch"), "t", "driver for nosuch is not installed"),
+    ],
+)
+def test_a_database_mistake_is_named_without_the_password(
+    monkeypatch, shop, change, table, message
+):
+    with pytest.raises(InputError, match=message) as raised:
+        read_table(monkeypatch, shop.replace(*change), table)
+    assert PASSWORD not in str(raised.value)
+
+
+def test_a_build_from_a_database_stores_no_password(build, monkeypatch, shop):
+    monkeypatch.setenv("SHOP_URL", shop)
+    variables = {"attrition_activity": {"url_env": "SHOP_URL", "table": "sales.It's"}}
+    built = build(variables, select="+cohorts__panel")
+    assert built.returncode == 0, built.output
+    assert built.query("from cohorts__panel").revenue.sum() == pytest.approx(21.234)
+    files = [path for path in built.folder.rglob("*") if path.is_file()]
+    assert not [path for path in files if PASSWORD.encode() in path.read_bytes()]

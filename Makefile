@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: setup build test lint clean
+.PHONY: setup build test test-install lint clean
 
 setup: $(READY)
 
@@ -18,6 +18,10 @@ build: $(READY)
 
 test: $(READY)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile
+
+# Installs the last commit into new environments, so it needs the package index.
+test-install: $(READY)
+	$(BIN)/pytest --numprocesses 2 tests/install
 
 lint: $(READY)
 	$(BIN)/ruff check .

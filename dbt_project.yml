@@ -18,20 +18,21 @@ flags:
 on-run-end:
   - "{{ attrition.drop_stale_relations(results) }}"
 
-# Marts go to the target's schema, and everything they are made from to <schema>_internal.
+# Marts go to the target's schema, and what they are made from to <schema>_internal. Under a host
+# project's profile they go to <schema>_attrition and <schema>_attrition_internal.
 models:
   attrition:
     +materialized: table
-    +schema: internal
+    +schema: &internal "{{ 'internal' if target.profile_name == 'attrition' else 'attrition_internal' }}"
     sources:
       +materialized: view
     inputs:
       +post-hook: "{{ attrition.stop_on_problem() }}"
     cohorts: &marts_and_steps
-      +schema: null
+      +schema: "{{ (none if target.profile_name == 'attrition' else 'attrition') | as_native }}"
       +contract: {enforced: true}
       steps:
-        +schema: internal
+        +schema: *internal
         +contract: {enforced: false}
     forecast: *marts_and_steps
     churn: *marts_and_steps
@@ -41,4 +42,4 @@ models:
 
 seeds:
   attrition:
-    +schema: internal
+    +schema: *internal

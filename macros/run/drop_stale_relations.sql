@@ -4,7 +4,8 @@
     a build ends without an error, and demo tables as soon as the inputs are real.
 #}
 {% macro drop_stale_relations(results) %}
-    {% if not execute or flags.WHICH not in ['build', 'run'] %}
+    {% set results = results | selectattr('node.package_name', 'eq', 'attrition') | list if execute %}
+    {% if not results or flags.WHICH not in ['build', 'run'] %}
         {{ return('') }}
     {% endif %}
     {% set ours = {} %}

@@ -1,0 +1,116 @@
+"""Runs `dbt build` on the packaged project, in a scratch folder, and shows its progress."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import yaml
+
+from attrition.errors import InputError
+
+# A test with one of these tags reports on the user's data. Any other failure is a failed build.
+FINDING_TAGS = {"ledger_invariant", "finding"}
+_STATED_PROBLEM = re.compile(r"Invalid Input Error: (.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Build:
+    warehouse: Path
+    marts: list[str]
+    findings: list[str]  # the names of the checks that failed
+
+
+def project_folder() -> Path:
+    package = Path(__file__).parents[1]
+    packaged = package / "dbt_project"
+    return packaged if packaged.is_dir() else package.parents[1]  # the latter in a clone
+
+
+def dbt_build(variables: dict[str, Any], scratch: Path) -> Build:
+    warehouse, target, project = scratch / "warehouse.duckdb", scratch / "target", project_folder()
+    command = [
+        *(sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()", "build"),
+        *("--project-dir", project, "--profiles-dir", project),
+        *("--target-path", target, "--log-path", scratch, "--log-level-file", "none"),
+        *("--log-format", "json", "--no-use-colors", "--no-partial-parse"),
+        *("--exclude-resource-type", "unit_test", "--vars", yaml.safe_dump(variables)),
+    ]
+    # The user's own dbt settings belong to their other projects, unless one holds a database URL.
+    urls = {v.get("url_env") for v in variables.values() if isinstance(v, dict)}
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("DBT_") or k in urls}
+    with subprocess.Popen(
+        list(map(str, command)),
+        env=environment | {"ATTRITION_DB": str(warehouse), "PYTHONUTF8": "1"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        try:
+            errors = _follow(process.stdout or ())
+        except BaseException:
+            process.kill()
+            raise
+    if not (target / "run_results.json").exists():
+        cause = "\n".join(errors[-20:]) or f"exit status {process.returncode}"
+        raise InputError(f"dbt stopped before it finished: {cause}")
+    return _outcome(warehouse, target)
+
+
+def _follow(lines: Iterable[str]) -> list[str]:
+    """Show progress from dbt's event stream, and return what it said that was not progress."""
+    errors, finished, shown = [], 0, -1
+    click.echo("Preparing", err=True)
+    for line in lines:
+        try:
+            event = json.loads(line)
+            info, data = event["info"], event["data"]
+        except (ValueError, KeyError, TypeError):
+            errors.append(line.rstrip())
+            continue
+        if info["level"] == "error":
+            errors.append(info["msg"])
+        if info["name"] == "LogStartLine":
+            finished += 1
+            percent = 100 * finished // (data["total"] + 1)
+            status = f"Building {percent:2}%  {data['node_info']['node_name'][:60]}"
+            if sys.stderr.isatty():
+                click.echo(f"\r{status}\033[K", nl=False, err=True)
+            elif percent // 10 > shown:
+                shown = percent // 10
+                click.echo(status, err=True)
+    click.echo("\r\033[K" if sys.stderr.isatty() else "", nl=False, err=True)
+    return errors
+
+
+def _outcome(warehouse: Path, target: Path) -> Build:
+    nodes = json.loads((target / "manifest.json").read_bytes())["nodes"]
+    results = json.loads((target / "run_results.json").read_bytes())["results"]
+    marts, findings, failures, skipped = [], [], [], []
+    for result in results:
+        node, status = nodes[result["unique_id"]], result["status"]
+        if status == "fail" and FINDING_TAGS & set(node["tags"]):
+            findings.append(node["name"])
+        elif status in ("error", "fail"):
+            failures.append(_explain(node["name"], result["message"] or ""))
+        elif status == "skipped":
+            skipped.append(f"{node['name']} was not built.")
+        elif node["resource_type"] == "model" and node["contract"]["enforced"]:
+            marts.append(node["name"])
+    if failures or skipped:
+        raise InputError("\n".join(dict.fromkeys(failures)) or skipped[0])
+    return Build(warehouse, sorted(marts), sorted(findings))
+
+
+def _explain(node: str, message: str) -> str:
+    if "Traceback" not in message and (stated := _STATED_PROBLEM.search(message)):
+        return stated[1].strip()
+    last_line = message.strip().rpartition("\n")[2].strip() if "Traceback" in message else message
+    return f"{node} failed: {' '.join(last_line.split())}"

@@ -1,0 +1,29 @@
+"""The command group, and how mistakes reach the terminal."""
+
+from typing import Any
+
+import click
+
+from attrition.cli.init import init
+from attrition.cli.run import run
+from attrition.errors import InputError
+
+
+class PlainErrors(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (InputError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=PlainErrors, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="attrition", prog_name="attrition")
+def main() -> None:
+    """Cohort forecasts, churn risk and survivorship audits from your own exports."""
+
+
+main.add_command(init)
+main.add_command(run)

@@ -1,0 +1,57 @@
+"""Merges a configuration file and the command's options into checked dbt variables."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from attrition.errors import InputError
+from attrition.inputs.config import InputConfig
+from attrition.inputs.files import find_files
+from attrition.settings import PREFIX, Settings
+
+# Where an input's rows are. A file on the command line replaces these and keeps the other keys.
+_LOCATION_KEYS = ("path", "ref", "source", "url_env", "table")
+
+
+def gather_variables(
+    config: Path | None, options: dict[str, str | None], inputs: Collection[str]
+) -> dict[str, Any]:
+    variables = _read_configuration(config) if config else {}
+    for name, value in options.items():
+        if value is not None and name in inputs:
+            given = variables.get(PREFIX + name)
+            kept = given if isinstance(given, dict) else {}
+            kept = {key: setting for key, setting in kept.items() if key not in _LOCATION_KEYS}
+            variables[PREFIX + name] = kept | {"path": value}
+        elif value is not None:
+            variables[PREFIX + name] = value
+
+    settings = Settings.from_variables(variables)
+    located = {name: value for name, value in settings if isinstance(value, InputConfig)}
+    if config and not located:
+        raise InputError(f"{config} names no input. `attrition init FILE` drafts one that does.")
+    for name, source in located.items():
+        if source.ref or source.source:
+            raise InputError(
+                f"{PREFIX}{name}: ref and source need your own dbt project. Give a path."
+            )
+        try:
+            if source.path:
+                find_files(source.path)
+        except InputError as error:
+            raise InputError(f"{PREFIX}{name}: {error}") from None
+    # An input given as bare text becomes a mapping here, in which dbt renders no Jinja.
+    checked = settings.model_dump(mode="json", exclude_unset=True)
+    return {PREFIX + name: value for name, value in checked.items()}
+
+
+def _read_configuration(path: Path) -> dict[str, Any]:
+    try:
+        variables = yaml.safe_load(path.read_bytes()) or {}
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(variables, dict):
+        raise InputError(f"{path} must hold variables, as in `attrition_activity: orders.csv`.")
+    return dict(variables)

@@ -1,0 +1,1 @@
+"""Copies of the marts for people and tools that do not run dbt."""

@@ -1,0 +1,57 @@
+"""Replaces the results in a folder, and touches nothing else in it."""
+
+import json
+import signal
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+# Lists what was written, so that a later run removes these files and none of the user's.
+_INVENTORY = ".attrition-files.json"
+
+
+@contextmanager
+def replacing_results(out: Path) -> Iterator[Path]:
+    """A folder to write results in. They move into `out` only if the block succeeds."""
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".attrition-", dir=out) as name:
+        staging = Path(name).absolute()
+        yield staging
+        with FileLock(out / ".attrition.lock"), _uninterrupted():
+            _move_in(staging, out)
+
+
+def _move_in(staging: Path, out: Path) -> None:
+    inventory = out / _INVENTORY
+    listed = json.loads(inventory.read_bytes()) if inventory.exists() else []
+    earlier = {name for name in listed if (out / name).resolve().is_relative_to(out.resolve())}
+    files = sorted(p.relative_to(staging).as_posix() for p in staging.rglob("*") if p.is_file())
+
+    def record(names: set[str]) -> None:
+        (staging / _INVENTORY).write_text(json.dumps(sorted(names), indent=0))
+        (staging / _INVENTORY).replace(inventory)
+
+    record(earlier | set(files))
+    for file in files:
+        (out / file).parent.mkdir(exist_ok=True)
+        (staging / file).replace(out / file)  # a reader keeps the old file until it reopens
+    for file in earlier - set(files):
+        (out / file).unlink(missing_ok=True)
+    record(set(files))
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """The moves take milliseconds, and stopping among them would mix two runs."""
+    is_main = threading.current_thread() is threading.main_thread()
+    stops = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    handlers = {stop: signal.signal(stop, signal.SIG_IGN) for stop in stops}
+    try:
+        yield
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)

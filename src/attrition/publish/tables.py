@@ -1,0 +1,43 @@
+"""Writes marts as a DuckDB file, as Parquet and as CSV."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from attrition.sql_text import identifier, literal
+
+DATABASE = "attrition.duckdb"
+# The drivers of BI tools cannot open a newer format.
+_STORAGE_VERSION = "v1.4.0"
+_FORMULA_START = r"^[=+\-@\t\r]"
+
+
+def write_tables(db: DuckDBPyConnection, marts: Sequence[str], folder: Path) -> None:
+    (folder / "parquet").mkdir()
+    (folder / "csv").mkdir()
+    db.execute(
+        f"attach {literal(str(folder / DATABASE))} as attrition_published "
+        f"(read_only false, storage_version '{_STORAGE_VERSION}')"
+    )
+    try:
+        for mart in marts:
+            copy = f"attrition_published.{identifier(mart)}"
+            db.execute(f"create table {copy} as from {identifier(mart)}")
+            parquet = folder / "parquet" / f"{mart}.parquet"
+            db.execute(f"copy {copy} to {literal(str(parquet))}")
+            _write_csv(db, copy, folder / "csv" / f"{mart}.csv")
+    finally:
+        db.execute("detach attrition_published")
+
+
+def _write_csv(db: DuckDBPyConnection, table: str, path: Path) -> None:
+    """A leading apostrophe keeps a spreadsheet from running users' text as a formula."""
+    relation = db.sql(f"from {table}")
+    cells = [
+        rf"regexp_replace({identifier(name)}, '{_FORMULA_START}', '''\0') as {identifier(name)}"
+        if str(kind) == "VARCHAR"
+        else identifier(name)
+        for name, kind in zip(relation.columns, relation.types, strict=True)
+    ]
+    db.execute(f"copy (select {', '.join(cells)} from {table}) to {literal(str(path))}")

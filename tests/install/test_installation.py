@@ -1,0 +1,124 @@
+"""The last commit, installed each way into a new environment outside the checkout."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+
+PROJECT = Path(__file__).resolve().parents[2]
+UV = Path(sys.executable).with_name("uv")
+ORDERS = "Client,Order Date,Total\n" + "".join(
+    f"c{customer},2024-{month:02}-15,{customer + 1}\n"
+    for customer in range(40)
+    for month in range(1 + customer % 6, 13, 1 + customer % 3)
+)
+REVENUE = sum(int(line.rpartition(",")[2]) for line in ORDERS.splitlines()[1:])
+
+HOST = {
+    "dbt_project.yml": "name: shop\nprofile: shop\nflags: {send_anonymous_usage_stats: false}\n",
+    "profiles.yml": "shop: {target: dev, outputs: {dev: {type: duckdb, path: shop.duckdb}}}",
+    "seeds/orders.csv": ORDERS,
+    "seeds/accounts.csv": "customer_id,segment\n" + "".join(f"c{n},eu\n" for n in range(40)),
+    "models/sources.yml": "sources: [{name: crm, schema: main, tables: [{name: accounts}]}]",
+    # These three share their names with Attrition's models.
+    "models/stg_activity.sql": "select * from {{ ref('orders') }}",
+    "models/settings.sql": "select 'mine' as whose",
+    "models/cohorts__panel.sql": """
+        {% if var('attrition_activity', none) %}
+        select sum(revenue) as revenue from {{ ref('attrition', 'cohorts__panel') }}
+        {% else %} select 0 as revenue {% endif %}""",
+}
+HOST_VARIABLES = """vars:
+  attrition_activity:
+    ref: stg_activity
+    columns: {customer_id: Client, occurred_at: Order Date, revenue: Total}
+  attrition_customers: {source: crm.accounts}
+"""
+
+
+@pytest.fixture(autouse=True)
+def nothing_from_the_checkout(monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
+
+def run(*command, cwd):
+    finished = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stdout[-3000:] + finished.stderr[-3000:]
+    return finished.stdout
+
+
+def revision():
+    return run("git", "rev-parse", "HEAD", cwd=PROJECT).strip()
+
+
+def install(requirement, folder):
+    environment = folder / "environment"
+    run(sys.executable, "-m", "venv", "--without-pip", environment, cwd=folder)
+    pins = ("--constraint", PROJECT / "constraints.txt")
+    run(UV, "pip", "install", "--python", environment, *pins, requirement, cwd=folder)
+    return environment
+
+
+def files_of(environment):
+    return {path for path in environment.rglob("*") if "__pycache__" not in path.parts}
+
+
+def query(database, sql):
+    with duckdb.connect(database, read_only=True) as db:
+        return db.sql(sql).fetchall()
+
+
+def check_the_main_job(environment, folder):
+    attrition = environment / "bin/attrition"
+    installed = files_of(environment)
+    (folder / "orders.csv").write_text(ORDERS)
+    assert "version" in run(attrition, "--version", cwd=folder)
+    run(attrition, "init", "orders.csv", cwd=folder)
+    run(attrition, "run", "--config", "attrition.yml", cwd=folder)
+    results = folder / "results/attrition.duckdb"
+    assert query(results, "select sum(revenue) from cohorts__panel") == [(REVENUE,)]
+    assert query(results, "select max(horizon) from forecast__cohorts") == [(12,)]
+    assert files_of(environment) == installed
+
+
+def test_the_wheel(tmp_path):
+    run(UV, "build", "--out-dir", tmp_path / "dist", PROJECT, cwd=tmp_path)
+    check_the_main_job(install(next(tmp_path.glob("dist/*.whl")), tmp_path), tmp_path)
+
+
+def test_a_git_url(tmp_path):
+    check_the_main_job(install(f"git+{PROJECT.as_uri()}@{revision()}", tmp_path), tmp_path)
+
+
+def test_a_host_project(tmp_path):
+    dbt = install(f"git+{PROJECT.as_uri()}@{revision()}", tmp_path) / "bin/dbt"
+    host = tmp_path / "shop"
+    packages = json.dumps({"packages": [{"git": PROJECT.as_uri(), "revision": revision()}]})
+    for name, text in (HOST | {"packages.yml": packages}).items():
+        (host / name).parent.mkdir(parents=True, exist_ok=True)
+        (host / name).write_text(text)
+    database = host / "shop.duckdb"
+    run(dbt, "deps", cwd=host)
+
+    run(dbt, "build", cwd=host)
+    marts = "select table_name from duckdb_tables() where schema_name = 'main_attrition' order by 1"
+    assert query(database, marts) == [("inputs__reconciliation",), ("run__notes",)]
+
+    (host / "dbt_project.yml").write_text(HOST["dbt_project.yml"] + HOST_VARIABLES)
+    run(dbt, "build", cwd=host)
+    assert query(database, "from main.cohorts__panel") == [(REVENUE,)]
+    assert query(database, "from main.settings") == [("mine",)]
+    assert query(database, "select distinct segment from main_attrition.cohorts__panel") == [
+        ("eu",)
+    ]
+    assert not query(database, "from information_schema.tables where table_name like 'demo%'")
+    own = query(
+        database, "select table_name from information_schema.tables where table_schema = 'main'"
+    )
+    assert len(own) == 5
+    parents = json.loads((host / "target/manifest.json").read_bytes())["parent_map"]
+    assert parents["model.attrition.source_activity"] == ["model.shop.stg_activity"]
+    assert parents["model.attrition.source_customers"] == ["source.shop.crm.accounts"]

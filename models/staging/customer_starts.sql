@@ -77,6 +77,7 @@ starts as (
 -- An id that is unmatched in both inputs, but for its zeros or its case, is one damaged id.
 near_misses as (
     select
+        segment,
         min(case when has_activity then customer_id end) as activity_id,
         min(case when has_record then customer_id end) as record_id
     from starts
@@ -102,4 +103,5 @@ select
     end as problem
 from starts
 inner join calendar on starts.started_on = calendar.day
-left join near_misses on starts.customer_id = near_misses.activity_id and not starts.has_record
+left join near_misses
+    on starts.segment = near_misses.segment and starts.customer_id = near_misses.activity_id

@@ -19,7 +19,7 @@ def test_the_demo_is_green_and_says_it_is_the_demo(demo):
 
 def test_each_mart_is_described_contracted_and_tested(demo, nodes):
     marts = [n for n in nodes if n["resource_type"] == "model" and n["schema"] == "main"]
-    tested = {node.get("attached_node") for node in nodes}
+    tested = {id for n in nodes if n["resource_type"] == "test" for id in n["depends_on"]["nodes"]}
     assert sorted(mart["name"] for mart in marts) == demo.marts()
     for mart in marts:
         assert "__" in mart["name"]
@@ -60,9 +60,9 @@ def test_each_data_test_of_a_mart_can_fail(demo, nodes, tmp_path):
             mart = test["attached_node"].split(".")[-1]
             columns = db.sql(f"select column_name, column_type from (describe {mart})").fetchall()
             changes = [f"insert into {mart} from {mart}"]
-            changes += [f"insert into {mart} default values"] * 2
+            blank = f"insert into {mart} default values"  # some marts are empty in the demo
             changes += [
-                f'update {mart} set "{name}" = {value}'
+                f'{blank}; update {mart} set "{name}" = {value}'
                 for name, kind in columns
                 for value in damage.get(kind, [])
             ]

@@ -5,6 +5,9 @@
     {% endif %}
     {% set inputs = {
         'cohorts': ['activity'],
+        'triangle': ['cohorts'],
+        'forecast': ['activity', 'cohorts'],
+        'periods': ['activity', 'customers', 'cohorts'],
         'churn': ['activity', 'customers'],
         'audit': ['predictions'],
         'ledger': ['predictions', 'models'],

@@ -2,7 +2,7 @@
 {% macro select_input_relation(name) %}
     {%- set given = attrition.input_config(name) or {} -%}
     {%- set source_parts = given.source.split('.', 1) if given.source is string else given.source -%}
-    {%- if attrition.is_demo() -%}
+    {%- if attrition.is_demo() and given -%}
         select * from {{ ref('attrition', given.ref) }}
     {%- elif given.ref is string -%}
         select * from {{ ref(given.ref) }}

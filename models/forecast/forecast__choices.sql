@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('cohorts')) }}
+{{ config(enabled=attrition.is_on('forecast')) }}
 
 with fit as (
     select * from {{ ref('attrition', 'forecast_fit') }}

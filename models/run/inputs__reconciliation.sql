@@ -1,4 +1,8 @@
-{% set steps = {'churn': 'customer_reconciliation', 'ledger': 'audit_reconciliation'} %}
+{% set steps = {
+    'churn': 'customer_reconciliation',
+    'triangle': 'cohort_reconciliation',
+    'ledger': 'audit_reconciliation',
+} %}
 
 -- depends_on: {{ ref('attrition', 'settings') }}
 with outcomes as (

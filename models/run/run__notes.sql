@@ -1,7 +1,8 @@
 {% set steps = [
     ('churn', 'input_notes'),
     ('audit', 'audit_notes'),
-    ('cohorts', 'forecast_notes'),
+    ('forecast', 'cohort_notes'),
+    ('forecast', 'forecast_notes'),
     ('churn', 'churn_notes'),
 ] %}
 

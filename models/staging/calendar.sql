@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('churn')) }}
+{{ config(enabled=attrition.is_on('periods')) }}
 
 with settings as (
     select * from {{ ref('attrition', 'settings') }}

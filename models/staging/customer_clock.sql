@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('churn'), post_hook="{{ attrition.stop_on_problem() }}") }}
+{{ config(enabled=attrition.is_on('periods'), post_hook="{{ attrition.stop_on_problem() }}") }}
 
 {% set has_activity = attrition.input_config('activity') is not none %}
 
@@ -33,12 +33,25 @@ customer_span as (
     from customers
 ),
 
+triangle_span as (
+    select max(period_end) as last_day
+    from {{ ref('attrition', 'read_cohorts') }}
+    where value is not null
+),
+
 dated as (
     select
         activity_span.first_day,
-        coalesce(settings.as_of, activity_span.last_day, customer_span.last_sign_up) as as_of,
         coalesce(
-            activity_span.last_day, greatest(customer_span.last_sign_up, customer_span.last_churn)
+            settings.as_of,
+            activity_span.last_day,
+            triangle_span.last_day,
+            customer_span.last_sign_up
+        ) as as_of,
+        coalesce(
+            activity_span.last_day,
+            triangle_span.last_day,
+            greatest(customer_span.last_sign_up, customer_span.last_churn)
         ) as last_row_on,
         coalesce(activity_span.has_revenue, false) as has_revenue,
         coalesce(customer_span.has_churned_at, false) as has_churned_at,
@@ -48,6 +61,7 @@ dated as (
     from settings
     cross join activity_span
     cross join customer_span
+    cross join triangle_span
 )
 
 select

@@ -7,6 +7,8 @@ models:
     description: One row for each day from the first period to the end of the horizon, with its period.
   - name: periods
     description: One row for each period of the calendar. Consecutive periods have consecutive indexes.
+  - name: screened_cohorts
+    description: One row for each row of a ready-made triangle, with its own period's amount and its outcome.
   - name: customer_records
     description: One row for each customer that the customers input held by the as-of date.
   - name: segmented_activity

@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('churn'), post_hook="{{ attrition.stop_on_problem() }}") }}
+{{ config(enabled=attrition.is_on('periods'), post_hook="{{ attrition.stop_on_problem() }}") }}
 
 {% set max_gap_years = 15 %}
 {% set max_periods = 2000 %}
@@ -31,6 +31,16 @@ dated_rows as (
         source_name,
         source_row
     from {{ ref('attrition', 'read_customers') }}
+    {% for day in ['cohort', 'period_end'] %}
+        union all
+        select
+            'attrition_cohorts' as input_name,
+            {{ day }} as dated_on,
+            source_name,
+            source_row
+        from {{ ref('attrition', 'read_cohorts') }}
+        where value is not null
+    {% endfor %}
 ),
 
 counted_rows as (

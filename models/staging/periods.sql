@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('churn')) }}
+{{ config(enabled=attrition.is_on('periods')) }}
 
 with calendar as (
     select * from {{ ref('attrition', 'calendar') }}

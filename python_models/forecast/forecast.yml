@@ -7,8 +7,8 @@ models:
       schema: internal
       contract: {enforced: false}
       enabled: &with_activity >-
-        {{ (var('attrition_activity', none) is not none or (var('attrition_customers', none) is none
-        and var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
+        {{ (var('attrition_activity', none) is not none or var('attrition_cohorts', none) is not none
+        or (var('attrition_customers', none) is none and var('attrition_predictions', none) is none
         and var('attrition_models', none) is none and var('attrition_ledger', none) is none))
         | as_bool }}
 

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 from attrition.errors import InputError
 from attrition.inputs.config import (
     ActivityConfig,
+    CohortsConfig,
     CustomersConfig,
     InputConfig,
     LedgerConfig,
@@ -42,6 +43,7 @@ class Settings(StrictModel):
 
     activity: ActivityConfig | None = None
     customers: CustomersConfig | None = None
+    cohorts: CohortsConfig | None = None
     predictions: InputConfig | None = None
     models: InputConfig | None = None
     ledger: LedgerConfig | None = None
@@ -69,6 +71,11 @@ class Settings(StrictModel):
             raise ValueError(
                 "attrition_predictions and attrition_ledger need attrition_models. "
                 "Point it at a table with model_id and lifecycle_status."
+            )
+        if self.cohorts and (self.activity or self.customers):
+            raise ValueError(
+                "attrition_cohorts stands in for attrition_activity and attrition_customers, and "
+                "cannot be given with either. Remove one, or build each into its own ATTRITION_DB."
             )
         longest = MAX_HORIZON_YEARS * self.periods_per_year
         if self.horizon_periods > longest:
@@ -121,6 +128,7 @@ SETTINGS_SCHEMA = pa.schema(
         ("week_start", pa.string()),
         ("week_start_offset", pa.int32()),
         ("as_of", pa.date32()),
+        ("max_decay_ratio", pa.float64()),
         ("churn_history_weeks", pa.int32()),
         ("settings_json", pa.string()),
         ("problem", pa.string()),

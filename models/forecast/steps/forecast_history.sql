@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('cohorts'), materialized='view') }}
+{{ config(enabled=attrition.is_on('forecast'), materialized='view') }}
 
 with panel as (
     select * from {{ ref('attrition', 'cohorts__panel') }}

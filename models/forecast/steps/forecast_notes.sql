@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('cohorts'), materialized='view') }}
+{{ config(enabled=attrition.is_on('forecast'), materialized='view') }}
 
 with fit as (
     select * from {{ ref('attrition', 'forecast_fit') }}

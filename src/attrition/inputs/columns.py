@@ -57,6 +57,13 @@ COLUMNS = {
         Column("churn_reason", Kind.LABEL),
         Column("segment", Kind.LABEL),
     ),
+    "cohorts": (
+        Column("cohort", Kind.LABEL, required=True, filled=True),
+        Column("age", Kind.INTEGER, required=True, filled=True),
+        Column("metric", Kind.LABEL, filled=True),
+        Column("value", Kind.SIGNAL, required=True),
+        Column("segment", Kind.LABEL),
+    ),
     "predictions": (
         Column("prediction_id", Kind.ID, required=True, filled=True),
         Column("model_id", Kind.ID, required=True),

@@ -114,6 +114,10 @@ class ActivityConfig(InputConfig):
         return self.signals
 
 
+class CohortsConfig(InputConfig):
+    cumulative: bool = False
+
+
 class LedgerConfig(InputConfig):
     timezone: TimeZone | None = "UTC"  # the format stores `at` in UTC, with no offset
 

@@ -1,0 +1,12 @@
+models:
+  - name: cohort_sizes
+    description: One row for each segment and cohort, with its size and whether it is the opening one.
+  - name: cohort_cells
+    description: >
+      One row for each segment, metric, cohort and age whose value is known, from the panel or from
+      a ready-made triangle. Values are for their own period, never cumulative. `cohort_size` is
+      null for a triangle.
+  - name: cohort_reconciliation
+    description: The rows of a ready-made triangle, counted by outcome.
+  - name: cohort_notes
+    description: What the cohort tables could not show.

@@ -19,15 +19,9 @@ models:
       - {name: cohort, data_type: date, description: "{{ doc('attrition', 'cohort') }}"}
       - {name: age, data_type: integer, description: "{{ doc('attrition', 'age') }}"}
       - {name: period, data_type: date, description: "{{ doc('attrition', 'period') }}"}
-      - name: is_complete
-        data_type: boolean
-        description: False while the period runs past the as-of date. Keep such cells out of averages.
-      - {name: cohort_size, data_type: bigint, description: "Customers in the cohort, active or not."}
-      - name: is_opening_cohort
-        data_type: boolean
-        description: >
-          True for a first cohort that appears to hold customers older than the data. It says
-          nothing about how new customers behave.
+      - {name: is_complete, data_type: boolean, description: "{{ doc('attrition', 'period_is_complete') }}"}
+      - {name: cohort_size, data_type: bigint, description: "{{ doc('attrition', 'cohort_size') }}"}
+      - {name: is_opening_cohort, data_type: boolean, description: "{{ doc('attrition', 'is_opening_cohort') }}"}
       - name: active_customers
         data_type: bigint
         description: Customers with a row whose revenue is not negative.

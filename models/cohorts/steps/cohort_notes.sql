@@ -8,7 +8,7 @@ notes as (
     select
         segment,
         'No cohort but the opening one has two complete periods in a row, so there are no decay '
-        || 'diagnostics.' as reason,
+        || 'diagnostics, and no retention curve past age 0.' as reason,
         'More history, or signed_up_at in attrition_customers.' as needed
     from cells
     group by segment

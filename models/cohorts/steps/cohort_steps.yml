@@ -10,3 +10,7 @@ models:
     description: The rows of a ready-made triangle, counted by outcome.
   - name: cohort_notes
     description: What the cohort tables could not show.
+  - name: cohort_customer_periods
+    description: >
+      One row for each customer and period with any activity row. On an active row, `previous_index`
+      and `next_index` are the customer's nearest active periods.

@@ -29,7 +29,9 @@ select
     cohort_view,
     count(hit) as n,
     cast(coalesce(sum(hit), 0) as double) as hits,
-    cast(sum(hit) as double) / nullif(count(hit), 0) as hit_rate
+    cast(sum(hit) as double) / nullif(count(hit), 0) as hit_rate,
+    {{ attrition.wilson_bound('lower', 'sum(hit)', 'count(hit)') }} as hit_rate_lower,
+    {{ attrition.wilson_bound('upper', 'sum(hit)', 'count(hit)') }} as hit_rate_upper
 from seen
 group by cohort_view
 order by cohort_view

@@ -25,6 +25,8 @@ models:
       - name: hit_rate
         data_type: double
         description: "{{ doc('attrition', 'audit_hit_rate') }}"
+      - {name: hit_rate_lower, data_type: double, description: "{{ doc('attrition', 'audit_lower') }}"}
+      - {name: hit_rate_upper, data_type: double, description: "{{ doc('attrition', 'audit_upper') }}"}
 
 unit_tests:
   - name: cohort_rates_count_ties_and_keep_an_empty_view

@@ -1,6 +1,10 @@
 {{ config(enabled=attrition.is_on('audit')) }}
 
-with graded as (
+with settings as (
+    select * from {{ ref('attrition', 'settings') }}
+),
+
+graded as (
     select * from {{ ref('attrition', 'audit_graded') }}
 ),
 
@@ -17,12 +21,17 @@ months as (
 )
 
 select
-    created_month as month,
-    n,
-    live_n,
-    hits / n as all_cohort_rate,
-    live_hits / nullif(live_n, 0) as live_only_rate,
-    live_hits / nullif(live_n, 0) - hits / n as gap,
-    retired_n / n as retired_share
+    months.created_month as month,
+    months.n,
+    months.live_n,
+    months.hits / months.n as all_cohort_rate,
+    {{ attrition.wilson_bound('lower', 'months.hits', 'months.n') }} as all_cohort_rate_lower,
+    {{ attrition.wilson_bound('upper', 'months.hits', 'months.n') }} as all_cohort_rate_upper,
+    months.live_hits / nullif(months.live_n, 0) as live_only_rate,
+    {{ attrition.wilson_bound('lower', 'months.live_hits', 'months.live_n') }} as live_only_rate_lower,
+    {{ attrition.wilson_bound('upper', 'months.live_hits', 'months.live_n') }} as live_only_rate_upper,
+    {{ attrition.gap_columns('months') }},
+    months.retired_n / months.n as retired_share
 from months
-order by created_month
+cross join settings
+order by months.created_month

@@ -20,12 +20,17 @@ models:
       - name: all_cohort_rate
         data_type: double
         description: The hit rate over every model, deleted ones included.
+      - {name: all_cohort_rate_lower, data_type: double, description: "{{ doc('attrition', 'audit_lower') }}"}
+      - {name: all_cohort_rate_upper, data_type: double, description: "{{ doc('attrition', 'audit_upper') }}"}
       - name: live_only_rate
         data_type: double
         description: The hit rate over live models. Null when `live_n` is 0.
-      - name: gap
-        data_type: double
-        description: "`live_only_rate - all_cohort_rate`. Positive when retirement flatters the rate."
+      - {name: live_only_rate_lower, data_type: double, description: "{{ doc('attrition', 'audit_lower') }}"}
+      - {name: live_only_rate_upper, data_type: double, description: "{{ doc('attrition', 'audit_upper') }}"}
+      - {name: gap, data_type: double, description: "{{ doc('attrition', 'audit_gap') }}"}
+      - {name: gap_lower, data_type: double, description: "{{ doc('attrition', 'audit_gap_lower') }}"}
+      - {name: gap_upper, data_type: double, description: The high end of that interval.}
+      - {name: is_over_limit, data_type: boolean, description: "{{ doc('attrition', 'audit_is_over_limit') }}"}
       - name: retired_share
         data_type: double
         description: The share of `n` made by models in the retired class.
@@ -34,6 +39,8 @@ unit_tests:
   - name: retirement_gap_may_be_negative_or_unknown
     model: audit__retirement_gap
     given:
+      - input: ref('attrition', 'settings')
+        rows: [{max_retirement_gap: 0}]
       - input: ref('attrition', 'audit_graded')
         rows:
           - {created_month: 2024-01-01, lifecycle_class: live, hit: 0}

@@ -51,7 +51,9 @@ select
     statuses.hits,
     statuses.hits / nullif(statuses.n, 0) as hit_rate,
     statuses.n / nullif(pool.n, 0)
-    * (pool.live_rate - statuses.hits / greatest(statuses.n, 1)) as gap_contribution
+    * (pool.live_rate - statuses.hits / greatest(statuses.n, 1)) as gap_contribution,
+    {{ attrition.wilson_bound('lower', 'statuses.hits', 'statuses.n') }} as hit_rate_lower,
+    {{ attrition.wilson_bound('upper', 'statuses.hits', 'statuses.n') }} as hit_rate_upper
 from statuses
 cross join pool
 order by statuses.lifecycle_status

@@ -31,6 +31,8 @@ models:
         description: >
           This status's share of graded predictions times (the live rate minus its rate). The
           column sums to the gap, and the live statuses cancel out. Null when there is no live rate.
+      - {name: hit_rate_lower, data_type: double, description: "{{ doc('attrition', 'audit_lower') }}"}
+      - {name: hit_rate_upper, data_type: double, description: "{{ doc('attrition', 'audit_upper') }}"}
 
 unit_tests:
   - name: status_rates_split_the_gap

@@ -1,6 +1,10 @@
 {{ config(enabled=attrition.is_on('ledger'), post_hook="{{ attrition.stop_on_problem() }}") }}
 
-with predictions as (
+with settings as (
+    select * from {{ ref('attrition', 'settings') }}
+),
+
+predictions as (
     select
         prediction_id,
         model_id,
@@ -18,7 +22,9 @@ distinct_rows as (
         created_at,
         hit,
         settled,
-        count(*) as copies
+        count(*) as copies,
+        coalesce(cast(created_at as date) > (select settings.as_of from settings), false)
+            as is_after_as_of
     from predictions
     group by prediction_id, model_id, created_at, hit, settled
 )
@@ -34,7 +40,7 @@ select
     settled and hit is not null as is_graded,
     copies,
     case
-        when count(*) over (partition by prediction_id) > 1
+        when count(case when not is_after_as_of then 1 end) over (partition by prediction_id) > 1
             then
                 'attrition_predictions has rows that disagree for prediction_id "'
                 || prediction_id || '". Keep one row for each prediction.'

@@ -38,6 +38,13 @@ def _iso_day(given: object) -> date:
         raise ValueError(f"'{given}' is not a date. Write it like 2024-06-30.") from None
 
 
+class RetirementRule(StrictModel):
+    status: str | None = None
+    min_n: Annotated[int, Field(ge=0, le=10**9)] | None = None
+    below_rate: Annotated[float, Field(gt=0, le=1)] | None = None
+    measure: Literal["rate", "upper_bound"] | None = None
+
+
 class Settings(StrictModel):
     key_prefix: ClassVar[str] = PREFIX
 
@@ -55,6 +62,10 @@ class Settings(StrictModel):
     week_start: Weekday = "monday"
     max_decay_ratio: Annotated[float, Field(gt=1, allow_inf_nan=False)] = 5.0
     states: dict[str, str | list[str]] = {}
+    eliminated_state: str = "eliminated"
+    max_retirement_gap: Annotated[float, Field(ge=0, le=1)] = 0.03
+    min_predictions: Annotated[int, Field(ge=1, le=10**9)] = 20
+    retirement_rules: dict[str, RetirementRule] = {}
     churn_history_weeks: Annotated[int, Field(ge=26, le=5200)] = 208
 
     @property
@@ -129,6 +140,9 @@ SETTINGS_SCHEMA = pa.schema(
         ("week_start_offset", pa.int32()),
         ("as_of", pa.date32()),
         ("max_decay_ratio", pa.float64()),
+        ("eliminated_state", pa.string()),
+        ("max_retirement_gap", pa.float64()),
+        ("min_predictions", pa.int32()),
         ("churn_history_weeks", pa.int32()),
         ("settings_json", pa.string()),
         ("problem", pa.string()),

@@ -12,7 +12,8 @@ pool as (
     select
         count(*) as n,
         count(case when lifecycle_class = 'live' then hit end) as live_n,
-        count(*) - count(model_id) as unattributed_n
+        count(*) - count(model_id) as unattributed_n,
+        count(distinct created_month) as months
     from graded
 ),
 
@@ -43,8 +44,17 @@ notes as (
     union all
 
     select
+        'All graded predictions fall in one month, so no rule can be replayed.' as reason,
+        'Graded predictions in a second month.' as needed
+    from pool
+    where months = 1
+
+    union all
+
+    select
         'The statuses of ' || cast(count(*) as string) || ' model(s) are today' || chr(39) || 's: '
-        || 'the ledger does not show them at the as-of date.' as reason,
+        || 'the ledger does not show them at the as-of date. Point-in-time rates count a model '
+        || 'as live until its first entry.' as reason,
         'An attrition_ledger that records each change of state.' as needed
     from models
     where status_source = 'today'

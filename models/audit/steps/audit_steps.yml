@@ -5,6 +5,16 @@ models:
     description: One row for each model known by the as-of date, with its status then.
   - name: audit_graded
     description: One row for each graded prediction made by the as-of date. Every rate reads this.
+  - name: audit_intervals
+    description: One row for each ledger entry that the audit may see. Stops on a state with no class.
+  - name: audit_records
+    description: One row for each model, with its graded record and what the ledger says of its past.
+  - name: audit_pool
+    description: One row with the pool's rate, and how strongly records are shrunk towards it.
+  - name: audit_rules
+    description: One row for each candidate rule, from the seed and `attrition_retirement_rules`.
+  - name: audit_rule_outcomes
+    description: What each rule removes on each past date, and today, where `replayed_on` is null.
   - name: audit_reconciliation
     description: Rows used and set aside, for each audit input and reason.
   - name: audit_notes
@@ -59,3 +69,30 @@ unit_tests:
         adopted_later,demoted,today
         unrecorded,paused,today
         orphan,hard_deleted,today
+
+  - name: audit_intervals_follow_the_chain
+    model: audit_intervals
+    given:
+      - input: ref('attrition', 'audit_clock')
+        rows: [{as_of: 2024-06-30, is_given: true}]
+      - input: ref('attrition', 'stg_lifecycle_states')
+        rows:
+          - {lifecycle_status: active, lifecycle_class: live}
+          - {lifecycle_status: demoted, lifecycle_class: retired}
+      - input: ref('attrition', 'ledger_entries')
+        format: csv
+        rows: |
+          model_id,chain_position,to_status,recorded_at,recorded_on,hash_matches
+          a,1,demoted,2024-01-01,2024-01-01,true
+          a,2,active,2024-03-01,2024-03-01,true
+          a,3,demoted,2024-02-01,2024-02-01,true
+          a,4,unheard_of,2024-07-01,2024-07-01,true
+          b,1,tampered,2024-01-01,2024-01-01,false
+    expect:
+      format: csv
+      rows: |
+        model_id,chain_position,valid_to,is_retirement,is_reactivation,problem
+        a,1,2024-02-01,true,false,
+        a,2,2024-03-01,false,true,
+        a,3,,true,false,
+        b,1,,false,false,

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from attrition.simulate.demo import DEMO_SEED
 from attrition.simulate.pool import simulate_pool
 
 # A review day, so that some entries fall on the last day that counts.
@@ -18,13 +19,14 @@ def as_inputs(folder, **frames):
 
 @pytest.fixture(scope="module")
 def pool():
-    return {name: table.to_pandas() for name, table in vars(simulate_pool(5)).items()}
+    return {name: table.to_pandas() for name, table in vars(simulate_pool(DEMO_SEED)).items()}
 
 
 @pytest.fixture(scope="module")
 def pool_then(pool):
     ledger = pool["ledger"][pd.to_datetime(pool["ledger"]["at"]) < CUT]
     models = ledger.groupby("model_id").to_state.last().rename("lifecycle_status").reset_index()
+    models = models.merge(pool["models"][["model_id", "parent_id"]], how="left")
     return {
         "predictions": pool["predictions"][pool["predictions"].created_at < CUT],
         "models": models[models.lifecycle_status != "hard_deleted"],
@@ -35,6 +37,8 @@ def pool_then(pool):
 @pytest.fixture(scope="module")
 def past(build, pool, tmp_path_factory):
     repeated = {name: pd.concat([rows, rows[:REPEATS]]) for name, rows in pool.items()}
+    # Rows that disagree, but only after the as-of date, must not stop the audit.
+    repeated["predictions"].iloc[[-REPEATS - 1, -REPEATS - 2], 0] = "1"
     return build(
         as_inputs(tmp_path_factory.mktemp("past"), **repeated) | {"attrition_as_of": AS_OF}
     )
@@ -45,13 +49,22 @@ def cut(build, pool_then, tmp_path_factory):
     return build(as_inputs(tmp_path_factory.mktemp("cut"), **pool_then))
 
 
-@pytest.mark.parametrize(
-    "table", ["audit__cohort_rates", "audit__status_rates", "audit__retirement_gap", "run__notes"]
-)
-def test_a_past_date_equals_the_files_cut_there(past, cut, table):
-    assert (past.returncode, cut.returncode) == (0, 0)
-    query = f"select * from {table} order by all"
-    pd.testing.assert_frame_equal(past.query(query), cut.query(query), check_exact=True)
+def test_a_past_date_equals_the_files_cut_there(past, cut):
+    assert (past.returncode, cut.returncode) == (0, 0), past.output + cut.output
+    for table in [mart for mart in past.marts() if mart.startswith("audit__")] + ["run__notes"]:
+        query = f"select * from {table} order by all"
+        pd.testing.assert_frame_equal(
+            past.query(query), cut.query(query), check_exact=True, obj=table
+        )
+
+
+def test_later_retirements_change_no_earlier_month(cut, demo):
+    for table, month in (("point_in_time", "month"), ("rule_replays", "replayed_on")):
+        query = f"from audit__{table} where {month} < '{AS_OF}' order by all"
+        assert len(cut.query(query)) >= 6
+        pd.testing.assert_frame_equal(demo.query(query), cut.query(query), check_exact=True)
+    live_only = "select live_only_rate from audit__retirement_gap order by month limit 6"
+    assert not demo.query(live_only).equals(cut.query(live_only))
 
 
 def test_past_rates_match_pandas(past, pool, pool_then):

@@ -56,6 +56,30 @@ def test_model_pool_statuses_add_up_to_the_gap(model_pool):
     assert rates.gap_contribution.sum() == pytest.approx(19281 / 31520 - 26334 / 46160, abs=1e-12)
 
 
+def test_model_pool_sample_sizes_and_lineage(model_pool):
+    summary = model_pool.query("from audit__summary").iloc[0]
+    assert round(100 * summary.gap, 2) == 4.12
+    assert (summary.orphan_predictions, summary.children_of_eliminated) == (4854, 253)
+    perfect = model_pool.query("from audit__perfect_records order by band desc")
+    assert perfect.expected_perfect.round(1).tolist() == [562.4, 27.6]
+    assert perfect.observed_perfect.tolist() == [435, 35]
+
+
+def test_model_pool_retirements_buy_three_points_with_a_fifth_of_the_evidence(model_pool):
+    rule = model_pool.query("from audit__retirement_rules where rule = 'actual_retirements'").iloc[
+        0
+    ]
+    assert (rule.removed_n, rule.removed_hits) == (8964, 3931)
+    assert (round(100 * rule.lift, 2), round(100 * rule.evidence_lost, 1)) == (3.18, 19.4)
+    assert rule.verdict == "untested"  # with no ledger, no past status is known
+
+
+def test_model_pool_gap_is_flagged_but_not_in_its_thin_month(model_pool):
+    assert model_pool.status("retirement_gap_is_within_limit") == "warn"
+    months = model_pool.query("from audit__retirement_gap").set_index("n")
+    assert months.is_over_limit[[2637, 164]].tolist() == [True, False]
+
+
 def test_model_pool_fails_every_invariant(model_pool):
     assert model_pool.returncode != 0
     assert [model_pool.status(name) for name in INVARIANTS] == ["fail"] * 3
@@ -76,7 +100,10 @@ def test_model_pool_says_that_statuses_are_todays(model_pool):
 
 
 def test_pollsters_have_ties_and_a_negative_gap(build, shared_data):
-    found = views(audit_of(build, shared_data / "pollsters"))
+    pollsters = audit_of(build, shared_data / "pollsters")
+    assert pollsters.query("from audit__summary").orphan_predictions.tolist() == [1416]
+    assert pollsters.status("retirement_gap_is_within_limit") == "pass"
+    found = views(pollsters)
     assert {view: counts[:2] for view, counts in found.items()} == {
         "all_cohort": (9153.5, 11475),
         "live_only": (6759.5, 8511),

@@ -1,0 +1,190 @@
+{{ config(enabled=attrition.is_on('audit')) }}
+
+{% set max_replays = 120 %}
+
+with settings as (
+    select * from {{ ref('attrition', 'settings') }}
+),
+
+rules as (
+    select * from {{ ref('attrition', 'audit_rules') }}
+),
+
+graded as (
+    select * from {{ ref('attrition', 'audit_graded') }}
+),
+
+records as (
+    select * from {{ ref('attrition', 'audit_records') }}
+),
+
+intervals as (
+    select * from {{ ref('attrition', 'audit_intervals') }}
+),
+
+model_months as (
+    select
+        model_id,
+        created_month,
+        count(*) as n,
+        sum(hit) as hits
+    from graded
+    group by model_id, created_month
+),
+
+-- Only months that have predictions, so a stray date adds one replay and not centuries of them.
+months as (
+    select
+        created_month,
+        sum(n) as n,
+        sum(hits) as hits,
+        row_number() over (order by created_month desc) as recency
+    from model_months
+    group by created_month
+),
+
+-- Each row is a moment at which the rules are applied. Recency 0 is today.
+moments as (
+    select
+        recency,
+        created_month as replayed_on,
+        sum(n) over (order by created_month) - n as n,
+        sum(hits) over (order by created_month) - hits as hits,
+        n as later_n,
+        hits as later_hits
+    from months
+    union all
+    select
+        0 as recency,
+        null as replayed_on,
+        sum(n) as n,
+        sum(hits) as hits,
+        0 as later_n,
+        0 as later_hits
+    from months
+),
+
+usable_moments as (
+    select * from moments
+    where n > 0 and recency <= {{ max_replays }}
+),
+
+running_records as (
+    select
+        model_id,
+        created_month,
+        sum(n) over by_month as n,
+        sum(hits) over by_month as hits,
+        lead(created_month) over by_month as next_month,
+        lead(n) over by_month as next_n,
+        lead(hits) over by_month as next_hits
+    from model_months
+    where model_id is not null
+    window by_month as (partition by model_id order by created_month)
+),
+
+past_records as (
+    select
+        moments.recency,
+        moments.replayed_on,
+        running.model_id,
+        running.n,
+        running.hits,
+        case when running.next_month = moments.replayed_on then running.next_n else 0 end
+            as later_n,
+        case when running.next_month = moments.replayed_on then running.next_hits else 0 end
+            as later_hits
+    from usable_moments as moments
+    inner join running_records as running
+        on
+            moments.replayed_on > running.created_month
+            and coalesce(moments.replayed_on <= running.next_month, true)
+),
+
+candidates as (
+    select
+        past.recency,
+        coalesce(intervals.lifecycle_status, 'born') as lifecycle_status,
+        coalesce(intervals.lifecycle_class, 'live') as lifecycle_class,
+        past.n,
+        past.hits,
+        past.n as n_when_judged,
+        past.later_n,
+        past.later_hits
+    from past_records as past
+    left join intervals
+        on
+            past.model_id = intervals.model_id
+            and past.replayed_on >= intervals.valid_from
+            and coalesce(past.replayed_on < intervals.valid_to, true)
+    union all
+    select
+        0 as recency,
+        lifecycle_status,
+        lifecycle_class,
+        n,
+        hits,
+        n_when_judged,
+        0 as later_n,
+        0 as later_hits
+    from records
+),
+
+measured as (
+    select
+        candidates.*,
+        cast(candidates.hits as double) / nullif(candidates.n, 0) as rate,
+        {{ attrition.wilson_bound('upper', 'candidates.hits', 'candidates.n') }} as upper_bound,
+        cast(moments.hits as double) / moments.n as pool_rate
+    from candidates
+    inner join usable_moments as moments on candidates.recency = moments.recency
+),
+
+removals as (
+    select
+        rules.rule,
+        measured.recency,
+        count(*) as models,
+        count(case
+            when
+                case when rules.status is null then measured.n else measured.n_when_judged end
+                < settings.min_predictions
+                then 1
+        end) as thin_models,
+        sum(measured.n) as n,
+        sum(measured.hits) as hits,
+        sum(measured.later_n) as later_n,
+        sum(measured.later_hits) as later_hits
+    from measured
+    cross join rules
+    cross join settings
+    where
+        coalesce(rules.status in (measured.lifecycle_status, measured.lifecycle_class), true)
+        and measured.n >= coalesce(rules.min_n, 0)
+        and case rules.measure
+            when 'rate' then measured.rate < coalesce(rules.below_rate, measured.pool_rate)
+            when 'upper_bound'
+                then measured.upper_bound < coalesce(rules.below_rate, measured.pool_rate)
+            else true
+        end
+    group by rules.rule, measured.recency
+)
+
+select
+    rules.rule,
+    moments.replayed_on,
+    {% for prefix in ['', 'later_'] %}
+        cast(moments.{{ prefix }}n as bigint) as {{ prefix }}n,
+        cast(moments.{{ prefix }}hits as double) / nullif(moments.{{ prefix }}n, 0)
+            as {{ prefix }}pool_rate,
+        cast(coalesce(removals.{{ prefix }}n, 0) as bigint) as {{ prefix }}removed_n,
+        cast(coalesce(removals.{{ prefix }}hits, 0) as double) as {{ prefix }}removed_hits,
+        cast(moments.{{ prefix }}hits - coalesce(removals.{{ prefix }}hits, 0) as double)
+        / nullif(moments.{{ prefix }}n - coalesce(removals.{{ prefix }}n, 0), 0)
+            as {{ prefix }}survivor_rate,
+    {% endfor %}
+    coalesce(removals.models, 0) as models_removed,
+    removals.thin_models / removals.models as thin_share
+from usable_moments as moments
+cross join rules
+left join removals on moments.recency = removals.recency and rules.rule = removals.rule

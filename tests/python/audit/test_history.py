@@ -1,0 +1,92 @@
+"""Point-in-time views of a pool small enough to work out by hand."""
+
+import pandas as pd
+import pytest
+
+from attrition.ledger.hashing import GENESIS_HASH, canonical_payload, entry_hash
+
+# Model, new state, reason, month of 2024.
+MOVES = [
+    ("back", "demoted", "poor_start", 2),
+    ("back", "active", "second_chance", 3),
+    ("back", "eliminated", "low_rate", 4),
+    ("back", "archived", "tidied", 5),
+    ("found", "eliminated", "adopted", 3),
+    ("resting", "paused", "feed_down", 2),
+]
+MODELS = """model_id,lifecycle_status,parent_id
+back,archived,
+found,eliminated,
+resting,paused,back
+steady,active,resting
+"""
+
+
+def ledger(moves):
+    rows, last = [], {}
+    for model_id, to_state, reason, month in moves:
+        from_state, prev_hash = last.get(model_id, ("born", GENESIS_HASH))
+        fields = {"model_id": model_id, "from_state": from_state, "to_state": to_state}
+        fields |= {"reason": reason, "at": f"2024-0{month}-01T00:00:00"}
+        digest = entry_hash(prev_hash, canonical_payload(**fields, evidence={}))
+        last[model_id] = to_state, digest
+        rows.append(fields | {"evidence": "{}", "prev_hash": prev_hash, "entry_hash": digest})
+    return pd.DataFrame(rows, index=range(1, len(rows) + 1))
+
+
+def variables(folder, moves):
+    ledger(moves).to_csv(folder / "ledger.csv", index_label="id")
+    (folder / "models.csv").write_text(MODELS)
+    # Each model predicts on the first of each month, the very moment of any entry.
+    pd.DataFrame(
+        {"model_id": model_id, "created_at": f"2024-0{month}-01", "hit": model_id != "back"}
+        for model_id in ("back", "found", "resting", "steady")
+        for month in (1, 2, 3, 4)
+    ).to_csv(folder / "predictions.csv", index_label="prediction_id")
+    return {f"attrition_{n}": str(folder / f"{n}.csv") for n in ("predictions", "models", "ledger")}
+
+
+@pytest.fixture(scope="module")
+def built(build, tmp_path_factory):
+    inputs = variables(tmp_path_factory.mktemp("history"), MOVES)
+    built = build(inputs | {"attrition_min_predictions": 4})
+    assert built.returncode == 0, built.output
+    return built
+
+
+def test_the_rate_among_models_live_at_the_time(built):
+    months = built.query("from audit__point_in_time order by month")
+    assert months.live_then_n.tolist() == [4, 2, 2, 1]
+    assert months.assumed_live_n.tolist() == [4, 2, 1, 1]
+    assert months.live_then_rate.tolist() == [0.75, 1, 0.5, 1]
+
+
+def test_first_retirements_and_no_invented_date(built):
+    models = built.query("from audit__model_rates").set_index("model_id").sort_index()
+    assert models.first_retired_at.dropna().to_dict() == {"back": pd.Timestamp("2024-02-01")}
+    assert models.first_retirement_reason.dropna().tolist() == ["poor_start", "adopted"]
+    assert models.reactivations.tolist() == [1, 0, 0, 0]
+
+
+def test_a_status_rule_is_replayed_from_the_ledger(built):
+    actual = "where rule = 'actual_retirements'"
+    replays = built.query(f"from audit__rule_replays {actual} order by replayed_on")
+    assert replays.models_removed.tolist() == [1, 1, 2]
+    assert replays.later_removed_rate.tolist() == [0, 1, 0.5]
+    # `back` had three predictions when it was last retired, and `found` has four.
+    assert built.query(f"from audit__retirement_rules {actual}").thin_share.tolist() == [0.5]
+
+
+def test_archiving_an_eliminated_model_keeps_its_descendants_listed(built):
+    lineage = built.query(
+        "select model_id, depth, lifecycle_class from audit__lineage order by depth"
+    )
+    assert lineage.to_numpy().tolist() == [["resting", 1, "other"], ["steady", 2, "live"]]
+
+
+def test_an_unclassed_past_state_and_a_mistyped_rule_stop_with_their_names(build, tmp_path):
+    inputs = variables(tmp_path, [("back", "shadow", "trial", 1), *MOVES])
+    stopped = build(inputs | {"attrition_retirement_rules": {"mine": {"status": "demotd"}}})
+    assert 'state "shadow" has no class' in stopped.output
+    assert 'rule "mine" names "demotd"' in stopped.output
+    assert stopped.status("ledger__violations") == "success"

@@ -36,6 +36,8 @@ dated_rows as (
         select
             'attrition_cohorts' as input_name,
             {{ day }} as dated_on,
+            segment,
+            null as customer_id,
             source_name,
             source_row
         from {{ ref('attrition', 'read_cohorts') }}
@@ -162,7 +164,10 @@ select
                 || '. Use a longer grain, or remove the earliest rows.'
         when
             segments.segment_count > {{ max_segments }}
-            or segments.segment_count > greatest(50, segments.customer_count / 2)
+            or (
+                segments.customer_count > 0
+                and segments.segment_count > greatest(50, segments.customer_count / 2)
+            )
             then
                 'The segment column looks like an id: it has ' || segments.segment_count
                 || ' values for ' || segments.customer_count || ' customers, such as '

@@ -39,6 +39,9 @@ models:
     audit: *marts_and_steps
     ledger: *marts_and_steps
     run: *marts_and_steps
+    validation:
+      <<: *marts_and_steps
+      +tags: [validation]
 
 seeds:
   attrition:

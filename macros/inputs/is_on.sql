@@ -1,7 +1,11 @@
-{# Whether a domain has the inputs it needs: config(enabled=attrition.is_on('churn')). #}
+{# Whether a domain has the inputs it needs: config(enabled=attrition.is_on('churn')).
+   A teaching comparison has config(enabled=attrition.is_on('teaching'), tags='teaching'). #}
 {% macro is_on(domain) %}
     {% if domain == 'demo' %}
         {{ return(attrition.is_demo()) }}
+    {% endif %}
+    {% if domain == 'teaching' %}
+        {{ return(attrition.is_demo() and var('attrition_teaching', false) is sameas true) }}
     {% endif %}
     {% set inputs = {
         'cohorts': ['activity'],

@@ -8,6 +8,11 @@ models:
         and var('attrition_models', none) is none and var('attrition_ledger', none) is none)
         | as_bool }}
   - {name: demo_customers, description: "Its customers, with their churn dates.", config: *in_demo}
+  - name: demo_truth
+    description: >
+      Each simulated customer's hidden mechanism, its onset and their true hazard. Only models in
+      `validation/` may descend from it.
+    config: *in_demo
   - {name: demo_predictions, description: Predictions of a simulated pool of models., config: *in_demo}
   - {name: demo_models, description: The pool's models as they stand., config: *in_demo}
   - {name: demo_ledger, description: The pool's ledger., config: *in_demo}

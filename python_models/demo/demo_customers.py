@@ -1,8 +1,9 @@
 from typing import Any
 
+from attrition.settings import Settings
 from attrition.simulate.demo import demo_business
 
 
 def model(dbt: Any, session: Any) -> Any:
-    dbt.ref("attrition", "settings")  # a misspelt input must stop the build, not start the demo
-    return demo_business().customers
+    settings = dbt.ref("attrition", "settings").to_arrow_table()
+    return demo_business(Settings.from_table(settings).demo_customers).customers

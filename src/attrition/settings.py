@@ -67,6 +67,8 @@ class Settings(StrictModel):
     min_predictions: Annotated[int, Field(ge=1, le=10**9)] = 20
     retirement_rules: dict[str, RetirementRule] = {}
     churn_history_weeks: Annotated[int, Field(ge=26, le=5200)] = 208
+    demo_customers: Annotated[int, Field(ge=1, le=50_000)] = 3_000
+    teaching: Annotated[bool, Field(strict=True)] = False
 
     @property
     def periods_per_year(self) -> int:

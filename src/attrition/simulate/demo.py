@@ -6,12 +6,11 @@ from attrition.simulate.business import Business, simulate_business
 from attrition.simulate.pool import Pool, simulate_pool
 
 DEMO_SEED = 1
-DEMO_CUSTOMERS = 3_000
 
 
 @cache
-def demo_business() -> Business:
-    return simulate_business(DEMO_CUSTOMERS, DEMO_SEED)
+def demo_business(customers: int) -> Business:
+    return simulate_business(customers, DEMO_SEED)
 
 
 @cache

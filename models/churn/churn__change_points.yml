@@ -3,6 +3,7 @@ models:
     description: >
       One row for each customer, whether or not a change could be looked for. Changes are found in hindsight,
       in up to 104 weeks that end at churn, at a lapsed customer's last activity, or at the as-of date.
+      The last two columns come from replaying a detector week by week.
     data_tests:
       - attrition.grain:
           arguments: {columns: [segment, customer_id]}
@@ -12,6 +13,7 @@ models:
             conditions:
               - (status = 'deterioration') = (deteriorated_on is not null)
               - coalesce(weeks_deteriorated, 1) between 1 and greatest(weeks_examined, 1)
+              - coalesce(weeks_of_warning, 1) between 1 and greatest(weeks_examined, 1)
     columns:
       - name: segment
         data_type: string
@@ -26,6 +28,9 @@ models:
         data_type: string
         description: >
           `at_risk`, `churned` or `lapsed`.
+      - name: route
+        data_type: string
+        description: "{{ doc('attrition', 'churn_route') }}"
       - name: status
         data_type: string
         description: >
@@ -49,3 +54,9 @@ models:
       - name: weeks_deteriorated
         data_type: integer
         description: Weeks from then to the end of the series.
+      - name: alarm_raised_on
+        data_type: date
+        description: If an alarm stood at the end of the series, the first day on which it could have been seen.
+      - name: weeks_of_warning
+        data_type: integer
+        description: The weekly checks at which that alarm stood.

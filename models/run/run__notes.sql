@@ -4,6 +4,7 @@
     ('forecast', 'cohort_notes'),
     ('forecast', 'forecast_notes'),
     ('churn', 'churn_notes'),
+    ('churn', 'churn_route_notes'),
 ] %}
 
 -- depends_on: {{ ref('attrition', 'settings') }}

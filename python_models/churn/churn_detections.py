@@ -2,12 +2,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from attrition.churn.deterioration import find_deteriorations
+from attrition.churn.changes.tables import find_deteriorations
 
 
 def model(dbt: Any, session: Any) -> pa.Table:
     windows = dbt.ref("attrition", "churn_change_windows").to_arrow_table()
     activity_weeks = dbt.ref("attrition", "churn_activity_weeks").to_arrow_table()
     directions = dbt.ref("attrition", "churn_signal_directions").to_arrow_table()
-    signals = dbt.ref("attrition", "churn_signals").to_arrow_table()
-    return find_deteriorations(windows, activity_weeks, directions, signals)
+    return find_deteriorations(windows, activity_weeks, directions)

@@ -9,6 +9,12 @@ models:
         or (var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
         and var('attrition_models', none) is none and var('attrition_ledger', none) is none))
         | as_bool }}
+  - name: churn_clusters
+    description: One row for each customer with 12 whole weeks, in segments with a stable clustering.
+    config: *in_churn
+  - name: churn_alarms
+    description: One row for each alarm of the weekly replay, with the weeks it stood.
+    config: *in_churn
   - name: churn_detections
     description: One row for each customer in a segment with activity, with their change points as weeks.
     config: *in_churn

@@ -12,18 +12,31 @@ ends as (
     select
         segment,
         customer_key,
+        is_inferred,
+        standing != 'at_risk' as is_lost,
         first_seen_week + 1 as first_whole_week,
-        case standing
-            when 'churned' then churn_week - 1
-            when 'lapsed' then coalesce(last_active_week, first_seen_week)
-            else -1
-        end as last_week
+        case
+            when is_inferred then coalesce(last_active_week, first_seen_week)
+            else coalesce(churn_week, 0) - 1
+        end as last_present_week
     from customers
+),
+
+-- A customer still at risk is watched through their silence, up to the as-of date.
+watched as (
+    select
+        *,
+        case when is_lost then last_present_week else -1 end as last_week
+    from ends
 )
 
 select
     segment,
     customer_key,
+    is_inferred,
+    is_lost,
     greatest(first_whole_week, last_week - {{ longest_window }} + 1) as first_week,
-    last_week
-from ends
+    last_week,
+    greatest(first_whole_week, last_present_week - {{ longest_window }} + 1) as first_route_week,
+    last_present_week
+from watched

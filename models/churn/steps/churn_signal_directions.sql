@@ -1,55 +1,75 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
-{% set signal_count = attrition.signal_names() | length %}
-
--- Whether a rise in a signal is good or bad is learnt, not guessed from its name: compare its
--- recent level in weeks with an event and weeks without.
-with customer_weeks as (
-    select * from {{ ref('attrition', 'churn_customer_weeks') }}
-    where week < 0
+-- Whether a rise in a signal is good or bad is learnt, not guessed from its name: compare lost
+-- customers' last weeks with their own mean.
+with levels as (
+    select * from {{ ref('attrition', 'churn_route_levels') }}
+    where is_lost
 ),
 
-spells as (
-    select * from {{ ref('attrition', 'churn_spells') }}
+windows as (
+    select * from {{ ref('attrition', 'churn_change_windows') }}
 ),
 
-readings as (
+paired as (
     select
-        cast(null as integer) as customer_key,
-        cast(null as boolean) as has_event,
-        cast(null as integer) as signal_number,
-        cast(null as double) as reading
-    where false
-    {% for number in range(1, signal_count + 1) %}
-        union all
-        select
-            customer_key,
-            has_event,
-            {{ number }} as signal_number,
-            signal_{{ number }}_mean_4w as reading
-        from customer_weeks
-    {% endfor %}
+        signals.*,
+        active_days.overall as overall_days,
+        coalesce(active_days.latest / nullif(active_days.overall, 0), 1) as latest_activity,
+        coalesce(active_days.recent / nullif(active_days.overall, 0), 1) as recent_activity
+    from levels as signals
+    inner join levels as active_days
+        on signals.customer_key = active_days.customer_key and active_days.measure = 'active_days'
+    where signals.measure not in ('active_days', 'spend')
 ),
 
-contrasts as (
+-- Every signal moves with activity, so a change of its own has to outrun activity's.
+changes as (
     select
-        spells.segment,
-        spells.is_inferred,
-        readings.signal_number,
-        avg(case when readings.has_event then readings.reading end)
-        - avg(readings.reading) as difference,
-        stddev_pop(readings.reading) as deviation,
-        count(case when readings.has_event then 1 end) as events
-    from readings
-    inner join spells on readings.customer_key = spells.customer_key
-    group by spells.segment, spells.is_inferred, readings.signal_number
-    having min(readings.reading) < max(readings.reading)
+        *,
+        latest - overall * greatest(latest_activity, 1) as rise,
+        overall * least(recent_activity, 1) - recent as fall,
+        overall - recent as any_fall
+    from paired
+),
+
+effects as (
+    select
+        segment,
+        measure,
+        measure_name,
+        -- Three standard errors, and large enough to be worth the noise that a signal adds.
+        greatest(3 / sqrt(count(*)), 0.15) as least_effect,
+        {% for change in ['rise', 'fall', 'any_fall'] %}
+            avg({{ change }}) / greatest(stddev_pop({{ change }}), avg(abs(overall)) / 100)
+                as {{ change }},
+        {% endfor %}
+        min(overall) >= 0
+        and min(overall) < max(overall)
+        and min(overall_days) < max(overall_days)
+        and covar_pop(sqrt(abs(overall)), sqrt(overall_days))
+        > 0.8 * stddev_pop(sqrt(abs(overall))) * stddev_pop(sqrt(overall_days)) as mirrors_activity
+    from changes
+    group by segment, measure, measure_name
+    having count(*) >= 10 and max(abs(overall)) > 0
 )
 
 select
     segment,
-    signal_number,
-    -- With no churned_at the event is a return, which is good.
-    case when (difference > 0) != is_inferred then 1 else -1 end as direction
-from contrasts
-where events >= 10 and abs(difference) * sqrt(events) > 3 * deviation
+    measure,
+    measure_name,
+    mirrors_activity,
+    case
+        when rise > greatest(least_effect, fall) then 1
+        when fall > least_effect or (mirrors_activity and any_fall > least_effect) then -1
+        else 0
+    end as direction
+from effects
+union all
+select distinct
+    segment,
+    'active_days' as measure,
+    'active days' as measure_name,
+    true as mirrors_activity,
+    -1 as direction
+from windows

@@ -18,10 +18,6 @@ models:
       Every column after `is_lost_in_horizon` is fitted as a covariate.
   - name: churn_customer_spans
     description: The same intervals for segments with no activity, cut at landmarks instead of every week.
-  - name: churn_signal_directions
-    description: One row for each segment and signal that is tied to churn; direction is 1 where a rise is bad.
-  - name: churn_change_windows
-    description: One row for each customer in a segment with activity, with the weeks searched for change points.
   - name: churn_notes
     description: What the churn models could not estimate, or estimated on a different basis.
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from ruptures import Pelt
 
-from attrition.churn.change_points import Detection, detect_deterioration
+from attrition.churn.changes.hindsight import Detection, detect_deterioration
 from attrition.simulate.business import simulate_business
 
 

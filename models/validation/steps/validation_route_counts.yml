@@ -1,0 +1,3 @@
+models:
+  - name: validation_route_counts
+    description: Customers by route and hidden mechanism, for each segment, set of features and population.

@@ -1,0 +1,11 @@
+from typing import Any
+
+import pyarrow as pa
+
+from attrition.validation.detectors import try_configurations
+
+
+def model(dbt: Any, session: Any) -> pa.Table:
+    windows = dbt.ref("attrition", "churn_change_windows").to_arrow_table()
+    activity_weeks = dbt.ref("attrition", "churn_activity_weeks").to_arrow_table()
+    return try_configurations(windows, activity_weeks)

@@ -1,0 +1,12 @@
+from typing import Any
+
+import pyarrow as pa
+
+from attrition.validation.window_routes import cluster_windows
+
+
+def model(dbt: Any, session: Any) -> pa.Table:
+    windows = dbt.ref("attrition", "churn_change_windows").to_arrow_table()
+    activity_weeks = dbt.ref("attrition", "churn_activity_weeks").to_arrow_table()
+    routes = dbt.ref("attrition", "churn_clusters").to_arrow_table()
+    return cluster_windows(windows, activity_weeks, routes)

@@ -1,0 +1,1 @@
+"""Routes to churn: clusters of how customers behaved before they were lost."""

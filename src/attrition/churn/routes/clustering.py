@@ -1,0 +1,97 @@
+"""K-means, with k chosen by silhouette among the clusterings that survive resampling."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_score
+from threadpoolctl import ThreadpoolController
+
+from attrition.churn.changes.histories import Floats, Integers
+
+STABILITY_FLOOR = 0.75
+SILHOUETTE_FLOOR = 0.25
+_MOST_CLUSTERS = 8
+_SMALLEST_CLUSTER = 10
+_MOST_FITTED = 5_000
+_MOST_IN_SILHOUETTE = 2_000
+_BOOTSTRAPS = 12
+_STARTS = 8
+# Silhouettes this close are a tie, which the finer clustering wins.
+_NEAR_BEST = 0.9
+# Setting one odd group against everyone else nearly always has the best silhouette, so two
+# clusters compete with finer ones only when they are this well apart.
+_CLEAR_SPLIT = 0.6
+
+_thread_pools = cache(ThreadpoolController)
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """`stability` is the mean adjusted Rand index against refits on bootstrap samples."""
+
+    centres: Floats
+    silhouette: float
+    stability: float
+    fitted: int
+
+
+def nearest(points: Floats, centres: Floats) -> Integers:
+    distances = [((points - centre) ** 2).sum(axis=1) for centre in centres]
+    labels: Integers = np.argmin(distances, axis=0)
+    return labels
+
+
+def cluster(points: Floats, accept: Callable[[Floats], bool]) -> Clustering | None:
+    """The best stable clustering whose centres `accept` allows, or None if there is none."""
+    points = np.random.default_rng(0).permutation(points)[:_MOST_FITTED]
+    most = min(_MOST_CLUSTERS, len(np.unique(points, axis=0)), len(points) // _SMALLEST_CLUSTER)
+    distances = pairwise_distances(points[:_MOST_IN_SILHOUETTE])
+
+    centres = {k: fit_centres(points, k) for k in range(2, most + 1)}
+    labels = {k: nearest(points, found) for k, found in centres.items()}
+    silhouettes = {
+        k: float(silhouette_score(distances, labels[k][: len(distances)], metric="precomputed"))
+        for k in centres
+        if np.bincount(labels[k], minlength=k).min() >= _SMALLEST_CLUSTER and accept(centres[k])
+    }
+    stability = cache(lambda k: _stability(points, labels[k], k))
+    k = choose_k(silhouettes, stability)
+    return None if k is None else Clustering(centres[k], silhouettes[k], stability(k), len(points))
+
+
+def choose_k(silhouettes: dict[int, float], stability: Callable[[int], float]) -> int | None:
+    """Stability is costly, so it is asked for only where it can change the answer."""
+
+    def first_stable(candidates: Sequence[int]) -> int | None:
+        return next((k for k in candidates if stability(k) >= STABILITY_FLOOR), None)
+
+    ranked = sorted(
+        (k for k, silhouette in silhouettes.items() if silhouette >= SILHOUETTE_FLOOR),
+        key=lambda k: (k == 2 and silhouettes[k] < _CLEAR_SPLIT, -silhouettes[k]),
+    )
+    best = first_stable(ranked)
+    if best is None:
+        return None
+    tied = [k for k in ranked if k >= best and silhouettes[k] >= _NEAR_BEST * silhouettes[best]]
+    return first_stable(sorted(tied, reverse=True))
+
+
+def fit_centres(points: Floats, k: int) -> Floats:
+    # Fitting distinct points with weights is the same fit, and quicker on a bootstrap sample.
+    distinct, copies = np.unique(points, axis=0, return_counts=True)
+    # With few starts, stability would measure the luck of the start as much as the data.
+    model = KMeans(min(k, len(distinct)), n_init=_STARTS, random_state=0)
+    # Threads would add their partial sums in a varying order.
+    with _thread_pools().limit(limits=1, user_api="openmp"):
+        centres: Floats = model.fit(distinct, sample_weight=copies).cluster_centers_
+    return centres
+
+
+def _stability(points: Floats, labels: Integers, k: int) -> float:
+    random = np.random.default_rng(k)
+    samples = (random.choice(points, len(points)) for _ in range(_BOOTSTRAPS))
+    refits = (nearest(points, fit_centres(sample, k)) for sample in samples)
+    return float(np.mean([adjusted_rand_score(labels, refit) for refit in refits]))

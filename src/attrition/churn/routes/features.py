@@ -1,0 +1,130 @@
+"""The few traits that routes are clustered on, chosen from whichever signals there are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from attrition.churn.changes.histories import Floats
+
+Flags = NDArray[np.bool_]
+
+# Added to both sides of a ratio, so that a rare buyer's chance silence is not a fade.
+_PRIOR_DAYS_A_WEEK = 0.5
+# Any fall past this counts alike. Otherwise only the deepest fades would cluster together.
+_DEEPEST_FALL = 0.5
+_PRIOR_WEEKS = 4
+
+
+@dataclass(frozen=True)
+class Levels:
+    """One measure's weekly means, an entry for each customer. See the model churn_route_levels."""
+
+    name: str
+    direction: int  # +1 if it rises before a loss, -1 if it falls, otherwise 0.
+    mirrors_activity: bool
+    weeks: Floats
+    overall: Floats
+    baseline: Floats
+    recent: Floats
+    latest: Floats
+
+
+@dataclass(frozen=True)
+class Trait:
+    """A route whose centre is well above or below `usual` is named `high` or `low`."""
+
+    values: Floats
+    usual: float
+    high: str
+    low: str | None
+    # A narrower spread is rounding or the calendar, which scaling would blow up into clusters.
+    least_spread: float
+    weight: float = 1.0
+    turn: str | None = None  # Whichever of the two names is a change for the worse.
+
+
+def find_traits(measures: Mapping[str, Levels], lost: Flags) -> list[Trait]:
+    """Traits of every customer, keeping those in which the `lost` differ."""
+    days = measures["active_days"]
+    signals = [
+        levels
+        for measure, levels in measures.items()
+        if measure not in ("active_days", "spend") and np.ptp(levels.overall[lost]) > 0
+    ]
+    # Sessions and active days say the same thing, and must not vote twice.
+    engagement, turns, habits = [days], [], []
+    for signal in signals:
+        if signal.direction > 0:
+            turns.append(_surge(signal, lost))
+        elif signal.mirrors_activity:
+            engagement.append(signal)
+        elif signal.direction < 0:
+            turns.append(_decline(signal, lost))
+        else:
+            habits.append(_habit(signal, days, measures.get("spend", days), lost))
+    # Habits have no known link to loss, so together they count as one trait.
+    habits = [replace(habit, weight=len(habits) ** -0.5) for habit in habits]
+    traits = [*_engagement(engagement, lost), *turns, *habits]
+    return [trait for trait in traits if trait.values[lost].std() > trait.least_spread]
+
+
+def _engagement(measures: list[Levels], lost: Flags) -> list[Trait]:
+    """The customer's own earlier level, and the last 12 weeks against it, in active days."""
+    typical = float(measures[0].overall[lost].mean())
+    if typical == 0:
+        return []
+    in_days = [typical / measure.overall[lost].mean() for measure in measures]
+    baseline = np.mean([m.baseline * x for m, x in zip(measures, in_days, strict=True)], axis=0)
+    recent = np.mean([m.recent * x for m, x in zip(measures, in_days, strict=True)], axis=0)
+    level = np.log(baseline + 0.3 * typical)
+    return [
+        Trait(level, float(level[lost].mean()), "high engagement", "low intensity", 0.15),
+        _kept(recent, baseline, _PRIOR_DAYS_A_WEEK, "steady", "fading"),
+    ]
+
+
+def _kept(recent: Floats, baseline: Floats, prior: float, high: str, low: str) -> Trait:
+    share = np.clip((recent + prior) / (baseline + prior), _DEEPEST_FALL, 1)
+    return Trait(share, (1 + _DEEPEST_FALL) / 2, high, low, 0.08, turn=low)
+
+
+def _decline(signal: Levels, lost: Flags) -> Trait:
+    size = _size(signal, lost)
+    # A signal that can be negative is measured up from its lowest level.
+    floor = min(signal.recent.min(), signal.baseline.min(), 0)
+    names = f"steady {signal.name}", f"falling {signal.name}"
+    return _kept(signal.recent - floor, signal.baseline - floor, 0.3 * size, *names)
+
+
+def _surge(signal: Levels, lost: Flags) -> Trait:
+    """How far the last two weeks stand above the customer's mean, up to the size of most surges."""
+    excess = np.maximum(signal.latest - signal.overall, 0)
+    surges = excess[lost & (excess > 0)]
+    large = np.quantile(surges, 0.75) if len(surges) else 1.0
+    name = f"{signal.name} surge"
+    return Trait(np.minimum(excess / large, 1), 0.0, name, None, 0.05, turn=name)
+
+
+def _habit(signal: Levels, days: Levels, spend: Levels, lost: Flags) -> Trait:
+    """The signal for each active day or, like a discount, for each unit of spend."""
+    base = max(days, spend, key=lambda measure: _correlation(signal, measure, lost))
+    own, of_base = (
+        (m.overall * m.weeks + _PRIOR_WEEKS * m.overall[lost].mean()) / _size(m, lost)
+        for m in (signal, base)
+    )
+    share = own / np.maximum(of_base, _PRIOR_WEEKS)
+    share = np.clip(share, *np.quantile(share[lost], [0.01, 0.99]))
+    names = f"high {signal.name}", f"low {signal.name}"
+    return Trait(share, float(share[lost].mean()), *names, 0.1)
+
+
+def _size(measure: Levels, lost: Flags) -> float:
+    return float(np.abs(measure.overall[lost]).mean()) or 1.0
+
+
+def _correlation(first: Levels, second: Levels, lost: Flags) -> float:
+    """Between customers. Square roots keep a few very large ones from deciding it."""
+    x, y = (np.sign(m.overall[lost]) * np.sqrt(np.abs(m.overall[lost])) for m in (first, second))
+    return float(np.corrcoef(x, y)[0, 1]) if np.ptp(x) > 0 and np.ptp(y) > 0 else 0.0

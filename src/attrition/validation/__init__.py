@@ -1,0 +1,1 @@
+"""Rivals that Attrition's methods are scored beside on simulated data."""

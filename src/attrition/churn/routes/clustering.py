@@ -21,9 +21,7 @@ _BOOTSTRAPS = 12
 _STARTS = 8
 # Silhouettes this close are a tie, which the finer clustering wins.
 _NEAR_BEST = 0.9
-# Setting one odd group against everyone else nearly always has the best silhouette, so two
-# clusters compete with finer ones only when they are this well apart.
-_CLEAR_SPLIT = 0.6
+_CLEARLY_APART = 0.6
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -58,24 +56,30 @@ def cluster(points: Floats, accept: Callable[[Floats], bool]) -> Clustering | No
         if np.bincount(labels[k], minlength=k).min() >= _SMALLEST_CLUSTER and accept(centres[k])
     }
     stability = cache(lambda k: _stability(points, labels[k], k))
-    k = choose_k(silhouettes, stability)
+    k = choose_k(silhouettes, stability, traits=points.shape[1])
     return None if k is None else Clustering(centres[k], silhouettes[k], stability(k), len(points))
 
 
-def choose_k(silhouettes: dict[int, float], stability: Callable[[int], float]) -> int | None:
-    """Stability is costly, so it is asked for only where it can change the answer."""
+def choose_k(
+    silhouettes: dict[int, float], stability: Callable[[int], float], traits: int
+) -> int | None:
+    """The finest stable clustering whose silhouette is near the best.
+
+    Silhouette flatters two clusters, one odd group against everyone else, and is nearly flat once
+    each trait has a cluster and the rest are being sliced. Those sizes are a last resort unless
+    their clusters are clearly apart. Stability is costly, so it is asked for only when needed.
+    """
 
     def first_stable(candidates: Sequence[int]) -> int | None:
         return next((k for k in candidates if stability(k) >= STABILITY_FLOOR), None)
 
-    ranked = sorted(
-        (k for k, silhouette in silhouettes.items() if silhouette >= SILHOUETTE_FLOOR),
-        key=lambda k: (k == 2 and silhouettes[k] < _CLEAR_SPLIT, -silhouettes[k]),
-    )
-    best = first_stable(ranked)
+    ranked = sorted(silhouettes, key=lambda k: -silhouettes[k])
+    ranked = [k for k in ranked if silhouettes[k] >= SILHOUETTE_FLOOR]
+    preferred = [k for k in ranked if 3 <= k <= traits + 1 or silhouettes[k] >= _CLEARLY_APART]
+    best = first_stable(preferred)
     if best is None:
-        return None
-    tied = [k for k in ranked if k >= best and silhouettes[k] >= _NEAR_BEST * silhouettes[best]]
+        return first_stable(ranked)
+    tied = [k for k in preferred if silhouettes[k] >= _NEAR_BEST * silhouettes[best]]
     return first_stable(sorted(tied, reverse=True))
 
 

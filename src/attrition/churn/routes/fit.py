@@ -56,7 +56,10 @@ def find_routes(measures: Mapping[str, Levels], lost: Flags) -> tuple[list[str],
 
 
 def _measures(levels: pa.Table, directions: pa.Table) -> dict[str, Levels]:
-    known = {row["measure"]: (row["direction"], row["mirrors_activity"]) for row in directions.to_pylist()}
+    known = {
+        row["measure"]: (row["direction"], row["mirrors_activity"])
+        for row in directions.to_pylist()
+    }
     measures = {}
     for measure in sorted(levels["measure"].unique().to_pylist()):
         rows = levels.filter(pc.field("measure") == measure)

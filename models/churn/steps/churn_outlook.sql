@@ -1,6 +1,6 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
-{% set fewest_warned = 5 %}
+{% set fewest = 5 %}
 
 with customers as (
     select * from {{ ref('attrition', 'churn_warnings') }}
@@ -18,8 +18,12 @@ clock as (
 select
     customers.customer_key,
     nullif(customers.route, 'Unclassified') as likely_route,
-    case when horizons.warned >= {{ fewest_warned }} then horizons.median_warning_weeks end
-        as route_warning_weeks,
+    case
+        when horizons.lost < {{ fewest }} then null
+        -- Alarms that are no commoner before a loss than among those who stay are no warning.
+        when horizons.warned_share <= coalesce(overall.false_alarm_rate, 0) then 0
+        when horizons.warned >= {{ fewest }} then horizons.median_warning_weeks
+    end as route_warning_weeks,
     horizons.warned_share as route_warned_share,
     case when customers.status != 'no_activity' then customers.alarm_raised_week is not null end
         as is_deteriorating,
@@ -27,3 +31,5 @@ select
 from customers
 cross join clock
 left join horizons on customers.segment = horizons.segment and customers.route = horizons.route
+left join horizons as overall
+    on customers.segment = overall.segment and overall.route = 'All routes'

@@ -16,6 +16,7 @@ models:
   - name: churn_outlook
     description: >
       One row for each customer still at risk: their likely route, the share of its losses that were warned of
-      and their median warning, whether an alarm stands now, and the day to which it dates the change.
+      and their median warning (0 if no more were warned than false alarms explain), whether an alarm stands
+      now, and the day to which it dates the change.
   - name: churn_route_notes
     description: Why a segment has no routes or warning, or has them on a different basis.

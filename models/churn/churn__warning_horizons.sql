@@ -11,11 +11,23 @@ with customers as (
     where status != 'no_activity'
 ),
 
+counted_twice as (
+    select
+        *,
+        route as label
+    from customers
+    union all
+    select
+        *,
+        'All routes' as label
+    from customers
+),
+
 routes as (
     select
         segment,
         basis,
-        coalesce(route, 'All routes') as route,
+        label as route,
         count(case when is_lost then 1 end) as lost,
         count(case when not is_lost then 1 end) as at_risk,
         count(warning) as warned,
@@ -30,8 +42,8 @@ routes as (
         sum(safe_weeks) as safe_weeks,
         sum(false_alarms) as false_alarms,
         sum(false_alarm_weeks) as false_alarm_weeks
-    from customers
-    group by grouping sets ((segment, basis, route), (segment, basis))
+    from counted_twice
+    group by segment, basis, label
 )
 
 select

@@ -32,8 +32,13 @@ ledger_faults as (
         violation,
         model_id,
         entry_id,
-        'Entry ' || cast(entry_id as string) || ' ' || fault
-        || '. Restore the chain from a trusted copy.' as detail
+        case
+            when violation = 'checkpoint_mismatch'
+                then 'The checkpoint ' || fault || '. Restore the ledger from a trusted copy.'
+            else
+                'Entry ' || cast(entry_id as string) || ' ' || fault
+                || '. Restore the chain from a trusted copy.'
+        end as detail
     from entry_faults
 
     union all
@@ -47,7 +52,7 @@ ledger_faults as (
             else 'The model has no row'
         end
         || ', but its last entry leaves it "' || coalesce(ledger_status, '')
-        || '". Record the change in the ledger, or undo it.' as detail
+        || '". Undo the change, or record it with `attrition ledger record`.' as detail
     from models
     where has_entries and lifecycle_status is distinct from ledger_status
 
@@ -58,7 +63,7 @@ ledger_faults as (
         model_id,
         cast(null as bigint) as entry_id,
         'The model is "' || lifecycle_status
-        || '" and has no ledger entry. Record its state in the ledger.' as detail
+        || '" and has no ledger entry. Run `attrition ledger adopt`.' as detail
     from models
     where not has_entries and lifecycle_class != 'live'
 
@@ -69,7 +74,7 @@ ledger_faults as (
         model_id,
         cast(null as bigint) as entry_id,
         'The model was reactivated on ' || cast(cast(reactivated_at as date) as string)
-        || ' and no entry accounts for it. Record the reactivation in the ledger.' as detail
+        || ' and no entry accounts for it. Run `attrition ledger adopt`.' as detail
     from models
     where reactivated_at is not null and not has_reactivation_entry
 )
@@ -85,7 +90,7 @@ select
         when model_id is null then 'have no model_id. Fill it in.'
         else
             'belong to a model with no row. Restore the row, '
-            || 'or record a move to hard_deleted in the ledger.'
+            || 'or give it a tombstone with `attrition ledger adopt`.'
     end as detail
 from orphans
 
@@ -98,7 +103,7 @@ select
     cast(null as bigint) as entry_id,
     cast(null as bigint) as orphan_predictions,
     'The model is archived, and nothing says when. '
-    || 'Set archived_at, or record the move in the ledger.' as detail
+    || 'Set archived_at, or run `attrition ledger adopt`.' as detail
 from models
 where lifecycle_status = 'archived' and not has_archive_date
 

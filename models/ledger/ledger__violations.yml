@@ -11,14 +11,14 @@ models:
         data_type: string
         description: >
           `orphan_predictions`, `undated_archive`, `hash_mismatch`, `broken_link`,
-          `broken_continuity`, `repeated_id`, `status_mismatch`, `unrecorded_status` or
-          `unrecorded_reactivation`.
+          `broken_continuity`, `repeated_id`, `checkpoint_mismatch`, `status_mismatch`,
+          `unrecorded_status` or `unrecorded_reactivation`.
       - name: model_id
         data_type: string
-        description: The model at fault. Null for predictions that name none.
+        description: The model at fault. Null for a checkpoint, and for predictions that name none.
       - name: entry_id
         data_type: bigint
-        description: The `id` of the ledger entry at fault, if there is one.
+        description: The `id` of the entry at fault, if there is one, or the last that a checkpoint covers.
       - name: orphan_predictions
         data_type: bigint
         description: How many predictions, graded or not, a missing model left. Null on other rows.

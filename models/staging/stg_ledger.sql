@@ -9,6 +9,7 @@ select
     row_number() over (order by id, entry_hash, min(source_row)) as entry_key,
     id as entry_id,
     model_id,
+    model_id_text,
     from_state,
     to_state,
     reason,
@@ -21,8 +22,12 @@ select
     recorded_at,
     cast(recorded_at as date) as recorded_on,
     coalesce(reason = 'adopted', false) as is_adopted,
+    case
+        when reason = 'adopted'
+            then try_cast(regexp_extract(evidence, '"reactivated_at": ?"([0-9-]{10})', 1) as date)
+    end as found_reactivated_on,
     count(*) as copies
 from ledger
 group by
-    id, model_id, from_state, to_state, reason, evidence, {{ adapter.quote('at') }},
-    prev_hash, entry_hash, recorded_at
+    id, model_id, model_id_text, from_state, to_state, reason, evidence,
+    {{ adapter.quote('at') }}, prev_hash, entry_hash, recorded_at

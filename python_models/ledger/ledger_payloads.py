@@ -1,6 +1,6 @@
 from typing import Any
 
-from attrition.ledger.payloads import stored_payloads
+from attrition.ledger.tables import stored_payloads
 
 
 def model(dbt: Any, session: Any) -> Any:

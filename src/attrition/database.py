@@ -9,32 +9,41 @@ import sqlalchemy as sa
 
 from attrition.errors import InputError
 
+_EXAMPLE = "such as postgresql://user:password@host/database"
+_SQLITE_WAIT_SECONDS = 120  # for another process's lock
+
 
 def url_from_environment(variable: str) -> sa.URL:
-    example = "such as postgresql://user:password@host/database"
     if not os.environ.get(variable):
         raise InputError(
-            f"the environment variable {variable} is not set. Give it a URL {example}."
+            f"the environment variable {variable} is not set. Give it a URL {_EXAMPLE}."
         )
+    return parse_url(os.environ[variable], variable)
+
+
+def sqlite_url(path: str | Path) -> sa.URL:
+    return sa.URL.create("sqlite", database=str(Path(path).expanduser().absolute()))
+
+
+def parse_url(text: str, holder: str) -> sa.URL:
     try:
-        url = sa.make_url(os.environ[variable])
+        url = sa.make_url(text)
     except (sa.exc.ArgumentError, ValueError):
-        raise InputError(f"{variable} does not hold a database URL {example}.") from None
+        raise InputError(f"{holder} does not hold a database URL {_EXAMPLE}.") from None
     # The rest of such a password would be taken for the host, and shown in errors.
     if "@" in (url.host or "") + (url.database or "") and url.password:
-        raise InputError(f"the password in {variable} seems to hold an @. Write it as %40.")
+        raise InputError(f"the password in {holder} seems to hold an @. Write it as %40.")
     # Hosting services hand out postgres://, which SQLAlchemy does not know.
     return url.set(drivername="postgresql") if url.drivername == "postgres" else url
 
 
 @contextmanager
-def connect(url: sa.URL) -> Iterator[sa.Connection]:
-    """A connection to a database that exists, with its failures as plain messages."""
-    is_sqlite_file = url.get_backend_name() == "sqlite" and "uri" not in url.query
-    if is_sqlite_file and not Path(url.database or "").is_file():
-        raise InputError(f"there is no SQLite file at {url.database}. Correct the URL.")
+def connect(database: sa.URL | sa.Engine, *, create: bool = False) -> Iterator[sa.Connection]:
+    """A connection, with its failures as plain messages. `create` allows a new SQLite file."""
+    url = database if isinstance(database, sa.URL) else database.url
     try:
-        with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
+        engine = _engine(database, create) if isinstance(database, sa.URL) else database
+        with engine.connect() as connection:
             yield connection
     except (ImportError, sa.exc.NoSuchModuleError) as error:
         raise InputError(
@@ -45,3 +54,15 @@ def connect(url: sa.URL) -> Iterator[sa.Connection]:
         cause = str(error.orig).strip().partition("\n")[0]
         hidden = cause.replace(url.password, "***") if url.password else cause
         raise InputError(f"the database refused: {hidden}") from None
+
+
+def _engine(url: sa.URL, create: bool) -> sa.Engine:
+    if url.get_backend_name() != "sqlite":
+        return sa.create_engine(url, poolclass=sa.NullPool)
+    if url.database in (None, "", ":memory:"):
+        raise InputError("the SQLite URL names no file. Write it like sqlite:///ledger.sqlite.")
+    path = Path(str(url.database))
+    if "uri" not in url.query and not (path.is_file() or (create and path.parent.is_dir())):
+        raise InputError(f"there is no SQLite file at {path}. Correct the path.")
+    waiting = {} if "timeout" in url.query else {"timeout": _SQLITE_WAIT_SECONDS}
+    return sa.create_engine(url, poolclass=sa.NullPool, connect_args=waiting)

@@ -13,10 +13,7 @@ hashed as (
         ledger.*,
         payloads.payload is not null as has_json_evidence,
         coalesce(
-            ledger.entry_hash
-            = {{ attrition.sha256_hex('ledger.prev_hash || payloads.payload') }}
-            or ledger.entry_hash
-            = {{ attrition.sha256_hex('ledger.prev_hash || payloads.timestamp_payload') }},
+            ledger.entry_hash = {{ attrition.sha256_hex('ledger.prev_hash || payloads.payload') }},
             false
         ) as hash_matches
     from ledger
@@ -32,6 +29,7 @@ select
     recorded_at,
     recorded_on,
     is_adopted,
+    found_reactivated_on,
     has_json_evidence,
     hash_matches,
     row_number() over chain as chain_position,

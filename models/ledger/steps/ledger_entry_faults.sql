@@ -1,7 +1,27 @@
-{{ config(enabled=attrition.is_on('ledger'), materialized='view') }}
+{{ config(enabled=attrition.is_on('ledger')) }}
 
 with entries as (
     select * from {{ ref('attrition', 'ledger_entries') }}
+),
+
+ledger as (
+    select * from {{ ref('attrition', 'stg_ledger') }}
+),
+
+kept as (
+    select * from {{ ref('attrition', 'ledger_checkpoint') }}
+),
+
+-- What the ledger now holds in the range of ids that the checkpoint covers.
+covered as (
+    select
+        count(*) as entries,
+        {{ attrition.sha256_hex(attrition.ordered_concat(
+            "cast(ledger.entry_id as string) || ':' || coalesce(ledger.entry_hash, '') || ';'",
+            'ledger.entry_key'
+        )) }} as digest
+    from ledger
+    inner join kept on ledger.entry_id <= kept.last_id
 )
 
 select
@@ -48,3 +68,19 @@ select
     'shares its id with a different entry' as fault
 from entries
 where not has_own_id
+
+union all
+
+select
+    cast(null as string) as model_id,
+    kept.last_id as entry_id,
+    'checkpoint_mismatch' as violation,
+    'covers ' || cast(kept.entries as string) || ' entries up to id '
+    || cast(kept.last_id as string) || ', but '
+    || case
+        when covered.entries = kept.entries then 'they have been rewritten'
+        else 'the ledger has ' || cast(covered.entries as string)
+    end as fault
+from kept
+cross join covered
+where covered.entries != kept.entries or covered.digest != kept.digest

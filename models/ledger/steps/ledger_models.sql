@@ -37,7 +37,10 @@ chains as (
         max(case when is_last then entry_id end) as last_entry_id,
         max(case when is_last then to_status end) as ledger_status,
         max(case when to_status = 'archived' then recorded_on end) as last_archived_on,
-        max(case when can_explain_reactivation then recorded_on end) as last_reactivated_on
+        max(case
+            when found_reactivated_on > recorded_on then found_reactivated_on
+            when can_explain_reactivation then recorded_on
+        end) as last_reactivated_on
     from moves
     group by model_id
 )

@@ -2,7 +2,7 @@ models:
   - name: ledger_entries
     description: One row for each entry, with its place in its chain and the result of each check.
   - name: ledger_entry_faults
-    description: One row for each check that an entry fails.
+    description: One row for each check that an entry fails, and one if the checkpoint disagrees.
   - name: ledger_models
     description: One row for each model with a row or a chain, and what the ledger says of it.
 

@@ -14,6 +14,7 @@ import click
 import yaml
 
 from attrition.errors import InputError
+from attrition.project import project_folder
 
 # A test with one of these tags reports on the user's data. Any other failure is a failed build.
 FINDING_TAGS = {"ledger_invariant", "finding"}
@@ -25,12 +26,6 @@ class Build:
     warehouse: Path
     marts: list[str]
     findings: list[str]  # the names of the checks that failed
-
-
-def project_folder() -> Path:
-    package = Path(__file__).parents[1]
-    packaged = package / "dbt_project"
-    return packaged if packaged.is_dir() else package.parents[1]  # the latter in a clone
 
 
 def dbt_build(variables: dict[str, Any], scratch: Path) -> Build:

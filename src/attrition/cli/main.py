@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from attrition.cli.init import init
+from attrition.cli.ledger import ledger
 from attrition.cli.run import run
 from attrition.errors import InputError
 
@@ -26,4 +27,5 @@ def main() -> None:
 
 
 main.add_command(init)
+main.add_command(ledger)
 main.add_command(run)

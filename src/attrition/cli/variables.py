@@ -18,7 +18,7 @@ _LOCATION_KEYS = ("path", "ref", "source", "url_env", "table")
 def gather_variables(
     config: Path | None, options: dict[str, str | None], inputs: Collection[str]
 ) -> dict[str, Any]:
-    variables = _read_configuration(config) if config else {}
+    variables = read_configuration(config) if config else {}
     for name, value in options.items():
         if value is not None and name in inputs:
             given = variables.get(PREFIX + name)
@@ -47,7 +47,7 @@ def gather_variables(
     return {PREFIX + name: value for name, value in checked.items()}
 
 
-def _read_configuration(path: Path) -> dict[str, Any]:
+def read_configuration(path: Path) -> dict[str, Any]:
     try:
         variables = yaml.safe_load(path.read_bytes()) or {}
     except (yaml.YAMLError, ValueError) as error:

@@ -85,6 +85,7 @@ COLUMNS = {
             Column(name, Kind.VERBATIM, required=True)
             for name in ("from_state", "to_state", "reason", "evidence", "at")
         ),
+        Column("model_id_text", Kind.VERBATIM, required=True, key="model_id"),
         Column("prev_hash", Kind.VERBATIM, required=True),
         Column("entry_hash", Kind.VERBATIM, required=True),
         Column("recorded_at", Kind.TIME, required=True, filled=True, key="at"),

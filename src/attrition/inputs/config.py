@@ -7,6 +7,7 @@ import pytz
 from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator, model_validator
 
 from attrition.errors import did_you_mean
+from attrition.ledger.format import DEFAULT_TABLE
 
 MAX_EXTRA_COLUMNS = 50
 
@@ -120,6 +121,8 @@ class CohortsConfig(InputConfig):
 
 class LedgerConfig(InputConfig):
     timezone: TimeZone | None = "UTC"  # the format stores `at` in UTC, with no offset
+    table: str | None = DEFAULT_TABLE
+    checkpoint: str | None = None
 
 
 class CustomersConfig(InputConfig):

@@ -1,26 +1,33 @@
 """A table of a database, read through SQLAlchemy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import pyarrow as pa
 import sqlalchemy as sa
 
-from attrition.database import connect, url_from_environment
+from attrition.database import connect, sqlite_url, url_from_environment
 from attrition.errors import InputError, did_you_mean
-from attrition.inputs.sources import Positions, Source, cell_text, text_table
+from attrition.inputs.config import InputConfig
+from attrition.inputs.sources import Positions, Source, cell_text, numbered
+
+_BATCH_ROWS = 2_000
 
 
 @contextmanager
-def open_table(url_env: str, qualified_name: str) -> Iterator[Source]:
+def open_table(config: InputConfig) -> Iterator[Source]:
+    place, qualified_name = str(config.url_env or config.path), config.table
+    if not qualified_name:
+        raise InputError(f"{place} is a SQLite file. Say which table to read with `table`.")
+    url = url_from_environment(place) if config.url_env else sqlite_url(place)
     schema, _, table_name = qualified_name.rpartition(".")
     name = f"table {qualified_name}"
-    with connect(url_from_environment(url_env)) as connection:
+    with connect(url) as connection:
         inspector = sa.inspect(connection)
         if not inspector.has_table(table_name, schema or None):
             hint = did_you_mean(table_name, inspector.get_table_names(schema or None))
-            raise InputError(f"the database in {url_env} has no {name}.{hint} Correct `table`.")
+            raise InputError(f"the database in {place} has no {name}.{hint} Correct `table`.")
         headers = [column["name"] for column in inspector.get_columns(table_name, schema or None)]
 
         def take(positions: Positions) -> pa.Table:
@@ -30,7 +37,19 @@ def open_table(url_env: str, qualified_name: str) -> Iterator[Source]:
             ]
             query = sa.select(*wanted).select_from(sa.table(table_name, schema=schema or None))
             records = connection.execute(query, execution_options={"stream_results": True})
-            rows = enumerate(([cell_text(cell) for cell in record] for record in records), start=1)
-            return text_table(rows, {column: i for i, column in enumerate(positions)})
+            schema_of_texts = pa.schema((column, pa.string()) for column in positions)
+            batches = [
+                pa.record_batch(list(map(_texts, zip(*rows, strict=True))), schema_of_texts)
+                for rows in records.partitions(_BATCH_ROWS)
+            ]
+            table = pa.Table.from_batches(batches, schema_of_texts)
+            return numbered(dict(zip(positions, table.columns, strict=True)))
 
         yield Source(name, headers, take)
+
+
+def _texts(cells: Sequence[object]) -> pa.Array:
+    types = set(map(type, cells))
+    if types == {int}:
+        return pa.array(list(map(str, cells)), pa.string())
+    return pa.array(cells if types == {str} else list(map(cell_text, cells)), pa.string())

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from attrition.inputs.blanks import ALL_NULLS, DATABASE_NULLS, PADDING, PROGRAM_NULLS
 from attrition.inputs.columns import Kind
 from attrition.inputs.config import InputConfig
 from attrition.inputs.numbers import DECIMAL, parse_attributes, parse_numbers
 from attrition.inputs.times import clock_time, local_time, parse_times
 from attrition.sql_text import literal
 
-_DATABASE_NULLS = ("", "NULL", "null", r"\N")  # "NA" can be a market, and "None" a reason
-_PROGRAM_NULLS = (*_DATABASE_NULLS, "NA", "<NA>", "NaN", "nan", "NaT", "None")
-_ALL_NULLS = (*_PROGRAM_NULLS, "N/A", "n/a", "#N/A", "-")  # an amount of "n/a" is not a zero
 _TRUE = "('true', 't', 'yes', 'y', 'on', '1', '1.0')"
 _FALSE = "('false', 'f', 'no', 'n', 'off', '0', '0.0')"
 _FLAG = f"case when lower(text) in {_TRUE} then true when lower(text) in {_FALSE} then false end"
@@ -30,22 +28,22 @@ _NOT_A_NUMBER = "not a number. Write it like 1234.50, or leave it empty."
 FORMS = {
     Kind.ID: Form(
         "varchar",
-        _ALL_NULLS,
+        ALL_NULLS,
         "an id whose digits a spreadsheet has rounded away. Export the column again as text.",
     ),
-    Kind.LABEL: Form("varchar", _DATABASE_NULLS),
-    Kind.STATE: Form("varchar", _DATABASE_NULLS),
+    Kind.LABEL: Form("varchar", DATABASE_NULLS),
+    Kind.STATE: Form("varchar", DATABASE_NULLS),
     Kind.VERBATIM: Form("varchar", ()),
-    Kind.ATTRIBUTE: Form("varchar", _DATABASE_NULLS, _NOT_A_NUMBER),
+    Kind.ATTRIBUTE: Form("varchar", DATABASE_NULLS, _NOT_A_NUMBER),
     Kind.TIME: Form(
-        "timestamp", _ALL_NULLS, "not a date. Write it like 2024-01-31 or 2024-01-31 09:30:00."
+        "timestamp", ALL_NULLS, "not a date. Write it like 2024-01-31 or 2024-01-31 09:30:00."
     ),
-    Kind.AMOUNT: Form(DECIMAL, _PROGRAM_NULLS, _NOT_A_NUMBER),
-    Kind.SIGNAL: Form(DECIMAL, _PROGRAM_NULLS, _NOT_A_NUMBER),
-    Kind.INTEGER: Form("bigint", _PROGRAM_NULLS, "not a whole number. Write it like 12."),
-    Kind.FLAG: Form("boolean", _ALL_NULLS, "neither true nor false. Write true or false."),
+    Kind.AMOUNT: Form(DECIMAL, PROGRAM_NULLS, _NOT_A_NUMBER),
+    Kind.SIGNAL: Form(DECIMAL, PROGRAM_NULLS, _NOT_A_NUMBER),
+    Kind.INTEGER: Form("bigint", PROGRAM_NULLS, "not a whole number. Write it like 12."),
+    Kind.FLAG: Form("boolean", ALL_NULLS, "neither true nor false. Write true or false."),
     Kind.SCORE: Form(
-        "double", _ALL_NULLS, "not a grade. Write true, false or a number from 0 to 1."
+        "double", ALL_NULLS, "not a grade. Write true, false or a number from 0 to 1."
     ),
 }
 
@@ -55,7 +53,7 @@ def as_text(kind: Kind, cell: str, cell_type: pa.DataType) -> str:
     text = f"cast({f'to_json({cell})' if pa.types.is_nested(cell_type) else cell} as varchar)"
     if kind is Kind.VERBATIM:
         return text
-    trimmed = f"trim({text}, e' \\t\\r\\n' || '\u00a0\u202f\u200b\ufeff')"
+    trimmed = f"trim({text}, {literal(PADDING)})"
     nulls = ", ".join(map(literal, FORMS[kind].nulls))
     if pa.types.is_floating(cell_type):
         nulls += ", 'nan', '-nan'"
@@ -67,6 +65,10 @@ def as_typed(
 ) -> str | None:
     """SQL for a cell whose stored type settles its meaning, or None if it must be read as text."""
     types = pa.types
+    if kind is Kind.VERBATIM:
+        return as_text(kind, cell, cell_type)
+    if kind is Kind.INTEGER and types.is_integer(cell_type):
+        return f"try_cast({cell} as bigint)"
     if kind is Kind.TIME and types.is_date(cell_type):
         return f"cast({cell} as timestamp)"
     if kind is Kind.TIME and types.is_timestamp(cell_type):
@@ -94,7 +96,7 @@ def parse_spellings(kind: Kind, db: DuckDBPyConnection, config: InputConfig, tim
             numbers = parse_numbers(db, config.decimal, allow_percent=True)
             return f"select text, coalesce(parsed, cast({_FLAG} as int)) as parsed from ({numbers})"
         case Kind.ATTRIBUTE:
-            return parse_attributes(db, config.decimal, _ALL_NULLS)
+            return parse_attributes(db, config.decimal, ALL_NULLS)
     return f"select text, {_ROW_RULES[kind]} as parsed from spellings"
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -13,8 +15,10 @@ from attrition.inputs.files import find_files, open_file, reading
 from attrition.inputs.kinds import FORMS, as_text, as_typed, parse_spellings
 from attrition.inputs.sources import Source, source_from_table
 from attrition.inputs.spellings import AmbiguousColumnError
+from attrition.ledger.exports import take_stored_text
 from attrition.settings import PREFIX, Settings
 from attrition.sql_text import literal
+from attrition.sqlite_files import is_sqlite
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ def read_input(name: str, settings: Settings, relation: pa.Table | None = None) 
         columns = columns_of(name, config)
         if config is None:
             return _empty_table(name, columns)
-        parts = _read_parts(columns, config, relation)
+        parts = _read_parts(name, columns, config, relation)
         _check_same_columns(parts)
         return _parse(name, parts, columns, config, settings.timezone)
     except InputError as error:
@@ -52,17 +56,19 @@ def read_input_or_problem(name: str, settings: Settings, relation: pa.Table) -> 
 
 
 def _read_parts(
-    columns: Sequence[Column], config: InputConfig, relation: pa.Table | None
+    name: str, columns: Sequence[Column], config: InputConfig, relation: pa.Table | None
 ) -> list[Part]:
     def read(source: Source) -> Part:
-        positions = match_headers(columns, source.headers, source.name)
-        headers = {column: source.headers[i] for column, i in positions.items()}
-        return Part(source.name, source.take(positions), headers)
+        match = partial(match_headers, columns, source.headers, source.name)
+        table = take_stored_text(source, match) if name == "ledger" else source.take(match())
+        return Part(
+            source.name, table, {column: source.headers[i] for column, i in match().items()}
+        )
 
-    if config.url_env and config.table:
+    if config.url_env or (config.path and is_sqlite(Path(config.path).expanduser())):
         from attrition.inputs.database import open_table  # slow to import
 
-        with open_table(config.url_env, config.table) as source:
+        with open_table(config) as source:
             return [read(source)]
     if not config.path:
         return [read(source_from_table(config.ref or ".".join(config.source or ()), relation))]

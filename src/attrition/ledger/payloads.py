@@ -1,58 +1,88 @@
-"""Rebuild the hashed text of stored entries, which SQL's JSON functions cannot reproduce."""
+"""Rebuilds the hashed text of stored entries, which SQL's JSON functions cannot reproduce."""
 
 import json
-import re
-from collections.abc import Iterator
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import islice, product
+from typing import Any
 
-import pyarrow as pa
-
-from attrition.ledger.hashing import canonical_payload
-
-PAYLOADS_SCHEMA = pa.schema(
-    [("entry_key", pa.int64()), ("payload", pa.string()), ("timestamp_payload", pa.string())]
+from attrition.ledger.format import (
+    Entry,
+    canonical_json,
+    entry_hash,
+    is_plain_integer,
+    parse_json,
+    payload,
 )
-_STORED = ("entry_key", "model_id", "from_state", "to_state", "reason", "evidence", "at_text")
-_SQL_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
-_BATCH_ROWS = 50_000
+
+_BATCH_ENTRIES = 500
 
 
-def stored_payloads(entries: pa.Table) -> pa.Table:
-    """Return each entry's canonical payload, or null where its evidence is not JSON.
+def hashed_payloads(entries: Iterable[Entry]) -> Iterator[tuple[Entry, str | None, bool]]:
+    """Each entry, its payload (None if its evidence is not JSON), and whether its hash matches."""
+    remaining = iter(entries)
+    while batch := list(islice(remaining, _BATCH_ENTRIES)):
+        evidences = _canonical_batch([entry.evidence or "null" for entry in batch])
+        for entry, evidence in zip(batch, evidences, strict=True):
+            if evidence is None:
+                yield entry, None, False
+                continue
+            _, model_id, from_state, to_state, reason, _, at, prev_hash, stored_hash = entry
+            text = payload(model_id, from_state, to_state, reason, evidence, at)
+            if entry_hash(prev_hash, text) == stored_hash:
+                yield entry, text, True
+                continue
+            others = _other_spellings(entry, evidence)
+            match = next((o for o in others if entry_hash(prev_hash, o) == stored_hash), None)
+            yield entry, match or text, match is not None
 
-    A timestamp column prints `at` differently from the text that was written to it, so such
-    entries also get `timestamp_payload`, with `at` in the format's own form.
+
+def _canonical_batch(texts: list[str]) -> Sequence[str | None]:
+    """Parsing and printing one array costs a third of doing so for each of its members.
+
+    No stored text can hold the random fence, so if every fence comes back at the top level, each
+    text was exactly one JSON value.
     """
-    batches = entries.select(_STORED).sort_by("entry_key").to_batches(_BATCH_ROWS)
-    return pa.Table.from_batches(
-        (pa.RecordBatch.from_pylist(list(_payloads(batch)), PAYLOADS_SCHEMA) for batch in batches),
-        PAYLOADS_SCHEMA,
-    )
+    fence = secrets.token_hex(8)
+    joint = f',"{fence}",'
+    with suppress(ValueError, RecursionError):
+        array = f"[{joint.join(texts)}]"
+        values = json.loads(array)
+        if len(values) == 2 * len(texts) - 1 and values[1::2] == [fence] * (len(texts) - 1):
+            printed = canonical_json(values)
+            if printed != array:
+                parse_json(array)  # to refuse a repeated key
+            return printed[1:-1].split(joint)
+    return list(map(_canonical, texts))
 
 
-def _payloads(batch: pa.RecordBatch) -> Iterator[dict[str, object]]:
-    rows = zip(*batch.to_pydict().values(), strict=True)
-    for entry_key, model_id, from_state, to_state, reason, evidence, at in rows:
-        row = {"entry_key": entry_key}
-        try:
-            fields = {
-                "model_id": model_id,
-                "from_state": from_state,
-                "to_state": to_state,
-                # A CSV file cannot tell an empty reason from a missing one.
-                "reason": reason or "",
-                "evidence": None if evidence is None else json.loads(evidence),
-            }
-            row["payload"] = canonical_payload(**fields, at=at)
-            if at and _SQL_TIMESTAMP.match(at):
-                row["timestamp_payload"] = canonical_payload(**fields, at=_as_written(at))
-        except ValueError:
-            pass  # SQL reports the missing payload as a violation.
-        yield row
+def _canonical(text: str) -> str | None:
+    try:
+        return canonical_json(parse_json(text))
+    except (ValueError, RecursionError):
+        return None
 
 
-def _as_written(timestamp: str) -> str:
-    moment = datetime.fromisoformat(timestamp)
-    if moment.tzinfo:
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
-    return moment.isoformat()
+def _other_spellings(entry: Entry, evidence: str) -> Iterator[str]:
+    """The same facts as another writer may have hashed them, before storage changed their text."""
+    times = {entry.at}
+    with suppress(ValueError, OverflowError):  # a timestamp column prints `at` in its own way
+        moment = datetime.fromisoformat(entry.at)
+        times.add(
+            (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None).isoformat()
+        )
+    evidences = {evidence}
+    with suppress(ValueError, RecursionError):
+        evidences.add(canonical_json(json.loads(evidence, object_hook=_with_integer_keys)))
+    reasons = {entry.reason, entry.reason or None}  # CSV cannot tell empty from null
+    for reason, text, at in product(reasons, evidences, times):
+        yield payload(entry.model_id, entry.from_state, entry.to_state, reason, text, at)
+
+
+def _with_integer_keys(members: dict[str, Any]) -> dict[Any, Any]:
+    """Python sorts the keys 2 and 10 as numbers, and then stores them as text."""
+    if all(map(is_plain_integer, members)):
+        return {int(key): value for key, value in members.items()}
+    return members

@@ -7,12 +7,13 @@ from datetime import datetime, timedelta
 import numpy as np
 import pyarrow as pa
 
-from attrition.ledger.hashing import (
+from attrition.ledger.format import (
     GENESIS_HASH,
     GENESIS_STATE,
     TOMBSTONE_STATE,
-    canonical_payload,
+    canonical_json,
     entry_hash,
+    payload,
 )
 
 PREDICTIONS_SCHEMA = pa.schema(
@@ -156,7 +157,7 @@ def _transition(model: _Model, to_state: str, reason: str, at: datetime) -> dict
         "at": at.isoformat(timespec="seconds"),
     }
     prev_hash = model.last_hash
-    model.last_hash = entry_hash(prev_hash, canonical_payload(**fields, evidence=evidence))
+    model.last_hash = entry_hash(prev_hash, payload(**fields, evidence=canonical_json(evidence)))
     if to_state == "archived":
         model.archived_at = at
     if to_state in _LIVE_STATES and model.lifecycle_status not in (GENESIS_STATE, *_LIVE_STATES):

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from attrition.ledger.hashing import GENESIS_HASH, canonical_payload, entry_hash
+from attrition.ledger.format import GENESIS_HASH, entry_hash, payload
 
 # Model, new state, reason, month of 2024.
 MOVES = [
@@ -28,7 +28,7 @@ def ledger(moves):
         from_state, prev_hash = last.get(model_id, ("born", GENESIS_HASH))
         fields = {"model_id": model_id, "from_state": from_state, "to_state": to_state}
         fields |= {"reason": reason, "at": f"2024-0{month}-01T00:00:00"}
-        digest = entry_hash(prev_hash, canonical_payload(**fields, evidence={}))
+        digest = entry_hash(prev_hash, payload(**fields, evidence="{}"))
         last[model_id] = to_state, digest
         rows.append(fields | {"evidence": "{}", "prev_hash": prev_hash, "entry_hash": digest})
     return pd.DataFrame(rows, index=range(1, len(rows) + 1))

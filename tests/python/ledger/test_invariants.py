@@ -1,36 +1,16 @@
 """One build with no predictions, in which each model is a case."""
 
-import hashlib
-import json
 import random
 
 import pandas as pd
 import pytest
+from ledger.recipe import AT, chain
 
+from attrition.cli.ledger_source import locate
+from attrition.ledger.adoption import plan_adoption
+from attrition.ledger.verification import verify_entries
+from attrition.settings import Settings
 from attrition.simulate.pool import simulate_pool
-
-AT = "2024-03-01T10:00:00"
-EVIDENCE = {"z": [1e-05, 0.1, None], "a": {"naïve": '日本 "x"\n'}}
-
-
-def chain(model_id, *states, start="born", reason="Zoë's, rule"):
-    """Entries written without the package's own hashing."""
-    entries, prev_hash = [], "0" * 64
-    for from_state, to_state in zip((start, *states), states, strict=False):
-        entry = {
-            "model_id": model_id,
-            "from_state": from_state,
-            "to_state": to_state,
-            "reason": reason,
-            "evidence": EVIDENCE,
-            "at": AT,
-        }
-        body = json.dumps(entry, sort_keys=True, separators=(",", ":"))
-        entry_hash = hashlib.sha256((prev_hash + body).encode()).hexdigest()
-        stored = {"evidence": json.dumps(EVIDENCE), "prev_hash": prev_hash}
-        entries.append(entry | stored | {"entry_hash": entry_hash})
-        prev_hash = entry_hash
-    return entries
 
 
 def edited(entries, **changes):
@@ -45,6 +25,9 @@ CASES = {
     "reclassified": ("hibernating", [], set()),
     "spelled": ("pending_retrain", chain("spelled", "Pending Retrain"), set()),
     "no_reason": ("demoted", chain("no_reason", "demoted", reason=""), set()),
+    "null_reason": ("demoted", chain("null_reason", "demoted", reason=None), set()),
+    "int_keys": ("demoted", chain("int_keys", "demoted", evidence={10: 1, 2: 1}), set()),
+    "900001": ("demoted", chain("900001.0", "demoted"), set()),
     "printed": ("demoted", edited(chain("printed", "demoted"), at=AT.replace("T", " ")), set()),
     "archived": ("archived", chain("archived", "archived"), set()),
     "tombstoned": (None, chain("tombstoned", "active", "hard_deleted"), set()),
@@ -99,8 +82,34 @@ def simulated():
     return pool.models.to_pandas(), [row for rows in chains.values() for row in rows], tampered
 
 
+def reactivated_models():
+    """Sound chains whose entries may or may not account for a reactivation near their date."""
+    rng, rows, entries = random.Random(5), [], []
+    for number in range(150):
+        states = rng.choices(["active", "champion", "demoted", "paused", "hard_deleted"], k=3)
+        states = states[: rng.randint(1, 3)]
+        entries += chain(
+            f"r{number}",
+            *states,
+            reason=rng.choice(["why", "why", "adopted"]),
+            evidence=rng.choice([{}, {"reactivated_at": "2024-03-02T00:00:00+00:00"}]),
+        )
+        rows.append(
+            {
+                "model_id": f"r{number}",
+                "lifecycle_status": rng.choice([states[-1]] * 5 + ["active"]),
+                "reactivated_at": f"2024-03-0{rng.randint(1, 4)} 12:00:00",
+            }
+        )
+    return rows, entries
+
+
+REACTIVATED, REACTIVATED_ENTRIES = reactivated_models()
+REACTIVATED_IDS = {row["model_id"] for row in REACTIVATED}
+
+
 @pytest.fixture(scope="module")
-def run(build, simulated, tmp_path_factory):
+def variables(simulated, tmp_path_factory):
     folder = tmp_path_factory.mktemp("invariants")
     models, entries, _ = simulated
     rows = [
@@ -108,19 +117,28 @@ def run(build, simulated, tmp_path_factory):
         for model, (status, _, _) in CASES.items()
         if status
     ]
-    pd.concat([models, pd.DataFrame(rows)]).to_csv(folder / "models.csv", index=False)
-    entries = entries + [entry for _, written, _ in CASES.values() for entry in written]
+    pd.concat([models, pd.DataFrame(rows + REACTIVATED)]).to_csv(folder / "models.csv", index=False)
+    entries = entries + REACTIVATED_ENTRIES
+    entries += [entry for _, written, _ in CASES.values() for entry in written]
     ledger = pd.DataFrame([{"id": n} | entry for n, entry in enumerate(entries, 1)])
     ledger.sample(frac=1, random_state=3).to_csv(folder / "ledger.csv", index=False)
-    return build(
-        {
-            "attrition_models": {"path": str(folder / "models.csv")},
-            "attrition_ledger": {"path": str(folder / "ledger.csv")},
-            "attrition_states": {"live": ["champion", "hibernating"], "On Bench": "retired"},
-            # Before every entry: the invariants must still read them all.
-            "attrition_as_of": "2020-01-01",
-        }
-    )
+    return {
+        "attrition_models": {"path": str(folder / "models.csv")},
+        "attrition_ledger": {"path": str(folder / "ledger.csv")},
+        "attrition_states": {"live": ["champion", "hibernating"], "On Bench": "retired"},
+        # Before every entry: the invariants must still read them all.
+        "attrition_as_of": "2020-01-01",
+    }
+
+
+@pytest.fixture(scope="module")
+def run(build, variables):
+    return build(variables)
+
+
+@pytest.fixture(scope="module")
+def stored(variables):
+    return list(locate(variables["attrition_ledger"]["path"], None, None, None).entries())
 
 
 @pytest.fixture(scope="module")
@@ -136,7 +154,23 @@ def test_each_case_has_exactly_its_violations(violations, model_id):
 def test_every_tampered_chain_is_caught_and_no_other(violations, simulated):
     tampered = simulated[2]
     assert len(tampered) > 100
-    assert set(violations.index) - set(CASES) == tampered
+    assert set(violations.index) - set(CASES) - REACTIVATED_IDS == tampered
+
+
+def test_the_command_finds_what_sql_finds_in_the_same_words(run, stored):
+    found = run.query("""
+        select violation, model_id, entry_id, detail from ledger__violations
+        where detail like 'Entry %'
+    """)
+    assert set(verify_entries(stored).violations) == set(found.itertuples(index=False, name=None))
+
+
+def test_adopt_mends_the_models_that_sql_reports_and_no_other(variables, stored, violations):
+    sound = [entry for entry in stored if entry.model_id in REACTIVATED_IDS]
+    plan = plan_adoption(sound, Settings.from_variables(variables))
+    planned = {move.model_id for moves in plan.moves.values() for move in moves}
+    assert planned & REACTIVATED_IDS == set(violations.index) & REACTIVATED_IDS
+    assert 20 < len(plan.moves["unrecorded_reactivation"]) < 100
 
 
 def test_without_predictions_only_the_invariants_run(run):

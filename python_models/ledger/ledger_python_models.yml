@@ -1,7 +1,7 @@
 models:
   - name: ledger_payloads
     description: One row for each ledger entry, with the text that its hash should cover.
-    config:
+    config: &internal
       schema: internal
       contract: {enforced: false}
       enabled: >-
@@ -10,3 +10,8 @@ models:
         or (var('attrition_activity', none) is none and var('attrition_customers', none) is none
         and var('attrition_cohorts', none) is none and var('attrition_ledger', none) is none))
         | as_bool }}
+  - name: ledger_checkpoint
+    description: The checkpoint that `attrition_ledger` names, in one row; empty if it names none.
+    config:
+      <<: *internal
+      post_hook: "{{ attrition.stop_on_problem() }}"

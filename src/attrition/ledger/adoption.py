@@ -1,0 +1,121 @@
+"""Brings a pool's present states into the ledger, as found and with no invented dates."""
+
+import csv
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+import pytz
+
+from attrition.errors import InputError
+from attrition.inputs.reader import read_input
+from attrition.ledger.checkpoint import Checkpoint
+from attrition.ledger.format import ADOPTED, GENESIS_STATE, TOMBSTONE_STATE, Entry
+from attrition.ledger.moves import Move, evidence_text
+from attrition.ledger.spelling import spell_state, storable
+from attrition.ledger.verification import verify_entries
+from attrition.project import project_folder
+from attrition.settings import Settings
+
+_CLASSES = ("live", "retired", "other")
+_DATES = ("archived_at", "reactivated_at")
+
+
+@dataclass(frozen=True)
+class Adoption:
+    moves: dict[str, list[Move]]  # by what was found
+    nameless_predictions: int  # with no model_id, which no entry can account for
+
+
+def plan_adoption(
+    entries: Iterable[Entry], settings: Settings, checkpoint: Checkpoint | None = None
+) -> Adoption:
+    """The entries that would make the ledger account for the pool in `settings`."""
+    if settings.models is None:
+        raise InputError("adopt needs the models. Give --models, or attrition_models in --config.")
+    models = _distinct_models(settings)
+    predictors = read_input("predictions", settings)["model_id"]
+    chains: dict[str, list[Entry]] = defaultdict(list)
+    verify_entries(_collecting(entries, chains), checkpoint).require()
+
+    classes, moves = _state_classes(settings), defaultdict(list)
+    model_ids = {*models, *chains, *predictors.drop_null().unique().to_pylist()}
+    for model_id in sorted(model_ids, key=lambda text: (len(text), text)):
+        row, chain = models.get(model_id, {}), chains[model_id]
+        state = row.get("lifecycle_status", TOMBSTONE_STATE)
+        recorded = spell_state(chain[-1].to_state) if chain else GENESIS_STATE
+        if not chain:
+            finding = "no_entry" if row else "no_row"
+        elif state != recorded:
+            finding = "other_state" if row else "no_row"
+        elif row.get("reactivated_at") and not _explains_reactivation(
+            chain, row["reactivated_at"].date(), classes, settings.timezone
+        ):
+            finding = "unrecorded_reactivation"
+        else:
+            continue
+        zone = pytz.timezone(settings.timezone)
+        dates = {name: zone.localize(row[name]) for name in _DATES if row.get(name)}
+        evidence = evidence_text({"found": finding} | dates)
+        moves[finding].append(
+            Move(storable(model_id, "model_id"), state, ADOPTED, evidence, from_state=recorded)
+        )
+    return Adoption(dict(moves), predictors.null_count)
+
+
+def _collecting(entries: Iterable[Entry], chains: dict[str, list[Entry]]) -> Iterator[Entry]:
+    for entry in entries:
+        chains[entry.model_id].append(entry)
+        yield entry
+
+
+def _distinct_models(settings: Settings) -> dict[str, dict[str, Any]]:
+    table = read_input("models", settings).select(["model_id", "lifecycle_status", *_DATES])
+    if not len(table):
+        raise InputError("attrition_models has no rows, so every model would get a tombstone.")
+    models: dict[str, dict[str, Any]] = {}
+    for row in table.to_pylist():
+        if models.setdefault(row["model_id"], row) != row:
+            raise InputError(
+                f'attrition_models has rows that disagree for model_id "{row["model_id"]}". '
+                "Keep one row for each model."
+            )
+    return models
+
+
+def _state_classes(settings: Settings) -> dict[str, str]:
+    """As stg_lifecycle_states has them: the seed, then the variable in either of its forms."""
+    seed = (project_folder() / "seeds/lifecycle_states.csv").read_text(encoding="utf-8-sig")
+    pairs = [(row[0], row[1]) for row in csv.reader(seed.splitlines()[1:]) if row]
+    for key, value in settings.states.items():
+        if isinstance(value, list):
+            pairs += [(state, key) for state in value]
+        elif key.lower() in _CLASSES and value.lower() not in _CLASSES:
+            pairs.append((value, key))
+        else:
+            pairs.append((key, value))
+    return {spell_state(state): name.strip().lower() for state, name in pairs}
+
+
+def _explains_reactivation(
+    chain: list[Entry], day: date, classes: Mapping[str, str], timezone: str
+) -> bool:
+    """The rule of the model ledger_models, which a test holds this to."""
+    for position, entry in enumerate(chain):
+        to_state = spell_state(entry.to_state)
+        before, after = classes.get(spell_state(entry.from_state)), classes.get(to_state)
+        is_return = after == "live" and (position == 0 or before != "live")
+        is_revival = (before, after) == ("retired", "other") and to_state != TOMBSTONE_STATE
+        if not (is_return or is_revival or entry.reason == ADOPTED):
+            continue
+        at = datetime.fromisoformat(entry.at)
+        days = [at.replace(tzinfo=at.tzinfo or UTC).astimezone(pytz.timezone(timezone)).date()]
+        found = json.loads(entry.evidence or "null") if entry.reason == ADOPTED else None
+        if isinstance(found, dict) and "reactivated_at" in found:
+            days.append(date.fromisoformat(found["reactivated_at"][:10]))
+        if max(days) + timedelta(days=1) >= day:
+            return True
+    return False

@@ -1,0 +1,91 @@
+"""Copies of a ledger as CSV or Parquet, and reading them back to the stored text."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from attrition.errors import InputError
+from attrition.inputs.sources import Positions, Source
+from attrition.ledger.files import replacing
+from attrition.ledger.format import FORMAT, FORMAT_COLUMN, Entry, check_format
+from attrition.ledger.tables import BATCH_ROWS
+
+# True on a row whose texts lose one leading apostrophe, if they have one, when they are read.
+ESCAPED_COLUMN = "spreadsheet_escaped"
+# A spreadsheet leaves these as they are. It might run, round or convert anything else.
+_is_inert = re.compile(
+    r"\Z|[{\[]|[1-9][0-9]{0,10}\Z|\d{4}-\d\d-\d\dT|[0-9a-f]{64}\Z"
+    r"|(?!(?i:true\Z|false\Z|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d))[^\W\d]"
+).match
+_SCHEMA = pa.schema(
+    [("id", pa.int64()), *((name, pa.string()) for name in Entry._fields[1:])]
+).append(pa.field(FORMAT_COLUMN, pa.int32()))
+
+
+def export_entries(entries: Iterable[Entry], path: str | Path) -> int:
+    """Write the entries as the path's extension says, and return how many there were."""
+    path = Path(path).expanduser()
+    write = {".csv": _write_csv, ".parquet": _write_parquet}.get(path.suffix.lower())
+    if write is None:
+        raise InputError(f"{path} must end in .csv or .parquet.")
+    with replacing(path) as draft:
+        return write(entries, draft)
+
+
+def _write_csv(entries: Iterable[Entry], path: Path) -> int:
+    count = 0
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark
+        writer = csv.writer(file)
+        writer.writerow([*_SCHEMA.names, ESCAPED_COLUMN])
+        for entry in entries:
+            texts = (text if _is_inert(text) else f"'{text}" for text in entry[1:])
+            writer.writerow([entry.id, *texts, FORMAT, "true"])
+            count += 1
+    return count
+
+
+def _write_parquet(entries: Iterable[Entry], path: Path) -> int:
+    count, remaining = 0, iter(entries)
+    with pq.ParquetWriter(path, _SCHEMA) as writer:
+        while batch := list(islice(remaining, BATCH_ROWS)):
+            columns = [*zip(*batch, strict=True), [FORMAT] * len(batch)]
+            writer.write_batch(pa.record_batch(columns, schema=_SCHEMA))
+            count += len(batch)
+    return count
+
+
+def take_stored_text(source: Source, match: Callable[[], Positions]) -> pa.Table:
+    """The ledger's rows from any source, with its version checked and any escapes removed."""
+    markers = {
+        name: position
+        for position, header in enumerate(source.headers)
+        if (name := header.lower()) in (FORMAT_COLUMN, ESCAPED_COLUMN)
+    }
+    try:
+        positions = match()
+    except InputError:
+        if FORMAT_COLUMN in markers:  # a newer format is the likelier cause, and the useful one
+            _check_versions(source.take(markers), source.name)
+        raise
+    table = source.take(positions | markers)
+    if FORMAT_COLUMN in markers:
+        _check_versions(table, source.name)
+    columns = {name: table[name] for name in (*positions, "source_row")}
+    if ESCAPED_COLUMN in markers:
+        is_escaped = pc.equal(pc.utf8_lower(table[ESCAPED_COLUMN].cast(pa.string())), "true")
+        for name, cells in columns.items():
+            if cells.type in (pa.string(), pa.large_string()):
+                has_escape = pc.and_(is_escaped, pc.starts_with(cells, "'")).fill_null(False)
+                columns[name] = pc.if_else(has_escape, pc.utf8_slice_codeunits(cells, 1), cells)
+    return pa.table(columns)
+
+
+def _check_versions(table: pa.Table, name: str) -> None:
+    for version in table[FORMAT_COLUMN].unique().to_pylist():
+        check_format(version, FORMAT, f"the ledger in {name}")

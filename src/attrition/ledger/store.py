@@ -1,0 +1,196 @@
+"""The ledger in a database."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql
+
+from attrition.database import connect, parse_url, sqlite_url
+from attrition.errors import InputError
+from attrition.ledger import rows, schema
+from attrition.ledger.checkpoint import Checkpoint
+from attrition.ledger.format import ADOPTED, DEFAULT_TABLE, GENESIS_STATE, Entry
+from attrition.ledger.moves import Move, evidence_text, time_text
+from attrition.ledger.spelling import spell_id, spell_state, storable
+from attrition.ledger.verification import Verification, verify_entries
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+
+class Ledger:
+    """An append-only record of each model's changes of state.
+
+    `database` is a SQLite file's path, a URL or an Engine, and then each call commits; or it is a
+    Connection or a Session, and then entries commit or roll back with the caller's transaction.
+    The first write creates the table.
+    """
+
+    def __init__(
+        self,
+        database: "str | Path | sa.URL | sa.Engine | sa.Connection | Session",
+        table: str = DEFAULT_TABLE,
+    ) -> None:
+        if isinstance(database, str) and "://" in database:
+            database = parse_url(database, "the ledger's address")
+        self._database = sqlite_url(database) if isinstance(database, str | Path) else database
+        self._table = schema.ledger_table(table)
+
+    def record(
+        self,
+        model_id: str | int,
+        to_state: str,
+        reason: str,
+        evidence: object = None,
+        *,
+        from_state: str | None = None,
+        at: datetime | None = None,
+    ) -> Entry:
+        """Append one change of state. With `from_state`, only if the model is in that state."""
+        move = Move(
+            spell_id(model_id),
+            spell_state(storable(to_state, "the state")),
+            storable(reason, "the reason"),
+            evidence_text({} if evidence is None else evidence),
+            None if from_state is None else spell_state(from_state),
+            None if at is None else time_text(at),
+        )
+        if move.reason == ADOPTED:
+            raise InputError(f'"{ADOPTED}" marks the entries of `adopt`. Give another reason.')
+        if move.to_state == GENESIS_STATE:
+            raise InputError(f'"{GENESIS_STATE}" is the state before any entry. Give another.')
+        return self.append([move])[0]
+
+    def append(self, moves: Iterable[Move]) -> list[Entry]:
+        """Append every move, or none."""
+        with self._writing() as connection:
+            return [self._append(connection, move) for move in moves]
+
+    def history(self, model_id: str | int) -> list[Entry]:
+        """The model's entries, oldest first."""
+        is_its = sa.cast(self._table.c.model_id, sa.Text) == spell_id(model_id)
+        with self._reading(every_row=False) as connection:
+            return list(rows.stream_entries(connection, self._table, is_its))
+
+    def entries(self) -> Iterator[Entry]:
+        """Every entry, in order of id."""
+        with self._reading() as connection:
+            yield from rows.stream_entries(connection, self._table)
+
+    def exists(self) -> bool:
+        with self._connection(create=False) as connection:
+            return schema.exists(connection, self._table)
+
+    def verify(self, checkpoint: Checkpoint | None = None) -> Verification:
+        return verify_entries(self.entries(), checkpoint)
+
+    def checkpoint(self, previous: Checkpoint | None = None) -> Checkpoint:
+        """The checkpoint of a ledger that verifies, against `previous` too if that is given."""
+        if not isinstance(self._database, sa.URL | sa.Engine):
+            raise InputError("a checkpoint covers committed entries: give Ledger an Engine or URL.")
+        known = previous.last_id if previous else 0
+        with self._reading() as connection:
+            is_settled = self._table.c.id <= rows.settled_id(connection, self._table, known)
+            entries = rows.stream_entries(connection, self._table, is_settled)
+            verification = verify_entries(entries, previous)
+        verification.require()
+        return verification.checkpoint
+
+    def restore(self, entries: Iterable[Entry], checkpoint: Checkpoint | None = None) -> int:
+        """Fill an empty ledger with a copy that verifies. Ids are kept, so checkpoints hold."""
+        copy = list(dict.fromkeys(entries))
+        verify_entries(copy, checkpoint).require()
+        for model_id in {entry.model_id for entry in copy}:
+            if spell_id(model_id) != model_id:
+                raise InputError(
+                    f"the id {model_id!r} is read as {spell_id(model_id)!r}, "
+                    "so later entries would start a second chain. Nothing was restored."
+                )
+        with self._writing() as connection:
+            name = connection.dialect.identifier_preparer.format_table(self._table)
+            is_postgres = connection.dialect.name == "postgresql"
+            if is_postgres:
+                connection.exec_driver_sql(f"lock table {name} in exclusive mode")
+            if connection.scalar(sa.select(self._table.c.id).limit(1)) is not None:
+                raise InputError("the ledger has entries already. Restore into a new one.")
+            remaining = (entry._asdict() for entry in copy)
+            while batch := list(islice(remaining, 10_000)):
+                connection.execute(self._table.insert(), batch)
+            if is_postgres and copy:
+                sequence = sa.func.pg_get_serial_sequence(
+                    schema.name_as_value(connection, self._table), "id"
+                )
+                connection.execute(sa.select(sa.func.setval(sequence, max(copy[-1].id, 1))))
+        return len(copy)
+
+    def _append(self, connection: sa.Connection, move: Move) -> Entry:
+        table = self._table
+        chain = rows.select_entries(table).where(table.c.model_id == move.model_id)
+        insert: sa.Insert = table.insert()
+        if connection.dialect.name == "postgresql":
+            # A writer that loses a race for the chain's end waits for the winner, then follows it.
+            insert = postgresql.insert(table).on_conflict_do_nothing(
+                index_elements=["model_id", "prev_hash"]
+            )
+        tried = None
+        while True:
+            last = connection.execute(chain.order_by(table.c.id.desc()).limit(1)).first()
+            columns = move.after(Entry._make(last) if last else None)
+            if columns["prev_hash"] == tried:
+                raise InputError(
+                    f"the chain of model {move.model_id} is broken. Verify the ledger."
+                )
+            tried = columns["prev_hash"]
+            entry_id = connection.scalar(insert.values(columns).returning(table.c.id))
+            if entry_id is not None:
+                return Entry(entry_id, **columns)
+
+    @contextmanager
+    def _reading(self, *, every_row: bool = True) -> Iterator[sa.Connection]:
+        with self._connection(create=False) as connection:
+            rows.check_readable(connection, self._table, every_row=every_row)
+            yield connection
+
+    @contextmanager
+    def _writing(self) -> Iterator[sa.Connection]:
+        with self._connection(create=True) as connection:
+            if _commits_each_statement(connection):
+                raise InputError(
+                    "the connection is in autocommit mode, so there is no transaction to join. "
+                    "Begin one, or give Ledger the Engine."
+                )
+            schema.prepare_to_write(connection, self._table)
+            if not rows.is_versioned(connection, self._table, every_row=False):
+                raise InputError(
+                    f"Attrition did not make the table {self._table.fullname}, so nothing guards "
+                    "it. Export it, and copy it into a new ledger with `attrition ledger restore`."
+                )
+            yield connection
+
+    @contextmanager
+    def _connection(self, *, create: bool) -> Iterator[sa.Connection]:
+        database = self._database
+        if not isinstance(database, sa.URL | sa.Engine):
+            yield database if isinstance(database, sa.Connection) else database.connection()
+            return
+        with connect(database, create=create) as connection:
+            # Each statement must see what other writers have committed by then.
+            levels = {"postgresql": "READ COMMITTED", "sqlite": "SERIALIZABLE"}
+            if level := levels.get(connection.dialect.name):
+                connection.execution_options(isolation_level=level)
+            with connection.begin():
+                yield connection
+
+
+def _commits_each_statement(connection: sa.Connection) -> bool:
+    if not connection.in_transaction():
+        connection.begin()  # so that the caller's hook on `begin`, if any, has run
+    if connection.dialect.name not in ("sqlite", "postgresql"):
+        return False
+    is_autocommit = connection.dialect.detect_autocommit_setting(connection.connection)
+    return is_autocommit and not schema.is_in_sqlite_transaction(connection)

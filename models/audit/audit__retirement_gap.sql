@@ -28,8 +28,10 @@ select
     {{ attrition.wilson_bound('lower', 'months.hits', 'months.n') }} as all_cohort_rate_lower,
     {{ attrition.wilson_bound('upper', 'months.hits', 'months.n') }} as all_cohort_rate_upper,
     months.live_hits / nullif(months.live_n, 0) as live_only_rate,
-    {{ attrition.wilson_bound('lower', 'months.live_hits', 'months.live_n') }} as live_only_rate_lower,
-    {{ attrition.wilson_bound('upper', 'months.live_hits', 'months.live_n') }} as live_only_rate_upper,
+    {{ attrition.wilson_bound('lower', 'months.live_hits', 'months.live_n') }}
+        as live_only_rate_lower,
+    {{ attrition.wilson_bound('upper', 'months.live_hits', 'months.live_n') }}
+        as live_only_rate_upper,
     {{ attrition.gap_columns('months') }},
     months.retired_n / months.n as retired_share
 from months

@@ -70,7 +70,9 @@ likelihoods as (
             - {{ attrition.log_gamma('priors.prior_wins') }}
             + {{ attrition.log_gamma('priors.prior_losses + seen.losses') }}
             - {{ attrition.log_gamma('priors.prior_losses') }}
-            - {{ attrition.log_gamma('priors.prior_wins + priors.prior_losses + seen.wins + seen.losses') }}
+            - {{ attrition.log_gamma(
+                'priors.prior_wins + priors.prior_losses + seen.wins + seen.losses'
+            ) }}
             + {{ attrition.log_gamma('priors.prior_wins + priors.prior_losses') }}
         ) as decimal(38, 9))) as log_likelihood
     from priors

@@ -173,16 +173,18 @@ removals as (
 select
     rules.rule,
     moments.replayed_on,
-    {% for prefix in ['', 'later_'] %}
-        cast(moments.{{ prefix }}n as bigint) as {{ prefix }}n,
-        cast(moments.{{ prefix }}hits as double) / nullif(moments.{{ prefix }}n, 0)
-            as {{ prefix }}pool_rate,
-        cast(coalesce(removals.{{ prefix }}n, 0) as bigint) as {{ prefix }}removed_n,
-        cast(coalesce(removals.{{ prefix }}hits, 0) as double) as {{ prefix }}removed_hits,
-        cast(moments.{{ prefix }}hits - coalesce(removals.{{ prefix }}hits, 0) as double)
-        / nullif(moments.{{ prefix }}n - coalesce(removals.{{ prefix }}n, 0), 0)
-            as {{ prefix }}survivor_rate,
-    {% endfor %}
+    cast(moments.n as bigint) as n,
+    cast(moments.hits as double) / moments.n as pool_rate,
+    cast(coalesce(removals.n, 0) as bigint) as removed_n,
+    cast(coalesce(removals.hits, 0) as double) as removed_hits,
+    cast(moments.hits - coalesce(removals.hits, 0) as double)
+    / nullif(moments.n - coalesce(removals.n, 0), 0) as survivor_rate,
+    cast(moments.later_n as bigint) as later_n,
+    cast(moments.later_hits as double) / nullif(moments.later_n, 0) as later_pool_rate,
+    cast(coalesce(removals.later_n, 0) as bigint) as later_removed_n,
+    cast(coalesce(removals.later_hits, 0) as double) as later_removed_hits,
+    cast(moments.later_hits - coalesce(removals.later_hits, 0) as double)
+    / nullif(moments.later_n - coalesce(removals.later_n, 0), 0) as later_survivor_rate,
     coalesce(removals.models, 0) as models_removed,
     removals.thin_models / removals.models as thin_share
 from usable_moments as moments

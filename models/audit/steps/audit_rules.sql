@@ -1,6 +1,8 @@
 {{ config(enabled=attrition.is_on('audit'), post_hook="{{ attrition.stop_on_problem() }}") }}
 
-{% set fields = {'status': 'string', 'min_n': 'integer', 'below_rate': 'double', 'measure': 'string'} %}
+{% set fields = {
+    'status': 'string', 'min_n': 'integer', 'below_rate': 'double', 'measure': 'string',
+} %}
 {% set declared = var('attrition_retirement_rules', none) %}
 
 -- depends_on: {{ ref('attrition', 'settings') }}

@@ -47,7 +47,7 @@ select
     outcomes.removed_n / outcomes.n as evidence_lost,
     outcomes.thin_share,
     coalesce(replays.removed_n, 0) as replay_removed_n,
-    replays.lift as replay_lift,
+    case when replays.margin is not null then replays.lift end as replay_lift,
     replays.lift - replays.margin as replay_lift_lower,
     replays.lift + replays.margin as replay_lift_upper,
     case

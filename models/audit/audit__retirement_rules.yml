@@ -34,11 +34,11 @@ models:
       - name: replay_lift
         data_type: double
         description: >
-          The replays' `later_lift`, weighted by their predictions.
+          The replays' `later_lift`, weighted by their predictions. Null if untested.
       - name: replay_lift_lower
         data_type: double
         description: >
-          The low end of its 95% interval. Null when `verdict` is `untested`.
+          The low end of its 95% interval.
       - {name: replay_lift_upper, data_type: double, description: The high end of that interval.}
       - name: verdict
         data_type: string

@@ -72,6 +72,7 @@ def test_model_pool_retirements_buy_three_points_with_a_fifth_of_the_evidence(mo
     assert (rule.removed_n, rule.removed_hits) == (8964, 3931)
     assert (round(100 * rule.lift, 2), round(100 * rule.evidence_lost, 1)) == (3.18, 19.4)
     assert rule.verdict == "untested"  # with no ledger, no past status is known
+    assert rule.isna().replay_lift
 
 
 def test_model_pool_gap_is_flagged_but_not_in_its_thin_month(model_pool):

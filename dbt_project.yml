@@ -17,6 +17,7 @@ flags:
 
 on-run-end:
   - "{{ attrition.drop_stale_relations(results) }}"
+  - "{{ attrition.publish_results(results) }}"
 
 # Marts go to the target's schema, and what they are made from to <schema>_internal. Under a host
 # project's profile they go to <schema>_attrition and <schema>_attrition_internal.
@@ -31,9 +32,11 @@ models:
     cohorts: &marts_and_steps
       +schema: "{{ (none if target.profile_name == 'attrition' else 'attrition') | as_native }}"
       +contract: {enforced: true}
+      +persist_docs: {relation: true, columns: true}
       steps:
         +schema: *internal
         +contract: {enforced: false}
+        +persist_docs: {relation: false, columns: false}
     forecast: *marts_and_steps
     churn: *marts_and_steps
     audit: *marts_and_steps
@@ -42,6 +45,13 @@ models:
     validation:
       <<: *marts_and_steps
       +tags: [validation]
+
+data_tests:
+  attrition:
+    # These report on the user's data: a failure is published, not hidden.
+    no_orphan_predictions: &finding {+tags: finding}
+    archived_models_have_archived_at: *finding
+    ledger_verifies_from_genesis: *finding
 
 seeds:
   attrition:

@@ -5,5 +5,7 @@ attrition:
       type: duckdb
       path: "{{ env_var('ATTRITION_DB', 'attrition.duckdb') }}"
       threads: 2
+      plugins:
+        - module: attrition.publish.dbt_plugin
       settings:
         TimeZone: UTC

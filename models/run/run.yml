@@ -27,3 +27,16 @@ models:
       - {name: segment, data_type: string, description: The segment it concerns; null for all of them.}
       - {name: reason, data_type: string, description: What happened.}
       - {name: needed, data_type: string, description: What would put it right.}
+
+  - name: run__settings
+    description: One row with what a reader needs to know about how the other tables were made.
+    data_tests:
+      - attrition.grain:
+          arguments: {columns: [grain]}
+    columns:
+      - {name: is_demo, data_type: boolean, description: True when every table holds simulated data.}
+      - {name: as_of, data_type: date, description: "The last day that counts for cohorts, forecasts and churn."}
+      - {name: audit_as_of, data_type: date, description: The last day that counts for the audit.}
+      - {name: grain, data_type: string, description: "The length of a period: week, month, quarter or year."}
+      - {name: horizon, data_type: integer, description: The number of periods forecast.}
+      - {name: timezone, data_type: string, description: The zone whose midnight ends a day.}

@@ -118,8 +118,8 @@ class Settings(StrictModel):
 
     @classmethod
     def from_table(cls, table: pa.Table) -> Self:
-        """Read back the one row of the `settings` model."""
-        return cls.model_validate_json(table["settings_json"][0].as_py())
+        """Read back the one row of the `settings` model, which `dbt build --empty` leaves out."""
+        return cls.model_validate_json(table["settings_json"][0].as_py() if len(table) else "{}")
 
 
 def _first_mistake(error: ValidationError) -> str:

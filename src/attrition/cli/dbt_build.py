@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +14,14 @@ import yaml
 
 from attrition.errors import InputError
 from attrition.project import project_folder
+from attrition.publish.tables import DATABASE
 
-# A test with one of these tags reports on the user's data. Any other failure is a failed build.
-FINDING_TAGS = {"ledger_invariant", "finding"}
 _STATED_PROBLEM = re.compile(r"Invalid Input Error: (.*)", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Build:
-    warehouse: Path
-    marts: list[str]
-    findings: list[str]  # the names of the checks that failed
-
-
-def dbt_build(variables: dict[str, Any], scratch: Path) -> Build:
-    warehouse, target, project = scratch / "warehouse.duckdb", scratch / "target", project_folder()
+def dbt_build(variables: dict[str, Any], scratch: Path, results: Path) -> list[str]:
+    """Build, publish in `results`, and return the names of the checks on the data that failed."""
+    target, project = scratch / "target", project_folder()
     command = [
         *(sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()", "build"),
         *("--project-dir", project, "--profiles-dir", project),
@@ -42,7 +34,12 @@ def dbt_build(variables: dict[str, Any], scratch: Path) -> Build:
     environment = {k: v for k, v in os.environ.items() if not k.startswith("DBT_") or k in urls}
     with subprocess.Popen(
         list(map(str, command)),
-        env=environment | {"ATTRITION_DB": str(warehouse), "PYTHONUTF8": "1"},
+        env=environment
+        | {
+            "ATTRITION_DB": str(scratch / "warehouse.duckdb"),
+            "ATTRITION_RESULTS": str(results),
+            "PYTHONUTF8": "1",
+        },
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -53,10 +50,11 @@ def dbt_build(variables: dict[str, Any], scratch: Path) -> Build:
         except BaseException:
             process.kill()
             raise
-    if not (target / "run_results.json").exists():
+    findings = _findings(target) if (target / "run_results.json").exists() else []
+    if not (results / DATABASE).exists():
         cause = "\n".join(errors[-20:]) or f"exit status {process.returncode}"
         raise InputError(f"dbt stopped before it finished: {cause}")
-    return _outcome(warehouse, target)
+    return findings
 
 
 def _follow(lines: Iterable[str]) -> list[str]:
@@ -85,23 +83,19 @@ def _follow(lines: Iterable[str]) -> list[str]:
     return errors
 
 
-def _outcome(warehouse: Path, target: Path) -> Build:
+def _findings(target: Path) -> list[str]:
+    """The failed tests that report on the user's data. Any other failure is a failed build."""
     nodes = json.loads((target / "manifest.json").read_bytes())["nodes"]
-    results = json.loads((target / "run_results.json").read_bytes())["results"]
-    marts, findings, failures, skipped = [], [], [], []
-    for result in results:
+    findings, failures = [], []
+    for result in json.loads((target / "run_results.json").read_bytes())["results"]:
         node, status = nodes[result["unique_id"]], result["status"]
-        if status == "fail" and FINDING_TAGS & set(node["tags"]):
+        if status == "fail" and "finding" in node["tags"]:
             findings.append(node["name"])
         elif status in ("error", "fail"):
             failures.append(_explain(node["name"], result["message"] or ""))
-        elif status == "skipped":
-            skipped.append(f"{node['name']} was not built.")
-        elif node["resource_type"] == "model" and node["contract"]["enforced"]:
-            marts.append(node["name"])
-    if failures or skipped:
-        raise InputError("\n".join(dict.fromkeys(failures)) or skipped[0])
-    return Build(warehouse, sorted(marts), sorted(findings))
+    if failures:
+        raise InputError("\n".join(dict.fromkeys(failures)))
+    return sorted(findings)
 
 
 def _explain(node: str, message: str) -> str:

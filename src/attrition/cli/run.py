@@ -1,5 +1,6 @@
 """`attrition run`."""
 
+import shutil
 import signal
 import sys
 import tempfile
@@ -49,20 +50,17 @@ def run(config: Path | None, out: Path, **options: str | None) -> None:
     A FILE may be a quoted glob. The exit status is 1 if the build fails, which leaves earlier
     results in place, and 3 if the results are written but a check on your data fails.
     """
-    import duckdb
-
     from attrition.cli.dbt_build import dbt_build
     from attrition.cli.summary import summary_lines
     from attrition.cli.variables import gather_variables
     from attrition.publish.results import replacing_results
-    from attrition.publish.tables import write_tables
 
     variables = gather_variables(config, options, INPUTS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
     with tempfile.TemporaryDirectory() as scratch, replacing_results(out) as staging:
-        build = dbt_build(variables, Path(scratch))
-        with duckdb.connect(build.warehouse) as warehouse:
-            write_tables(warehouse, build.marts, staging)
-    click.echo("\n".join(summary_lines(out, build.findings)))
-    if build.findings:
+        published = Path(scratch) / "results"
+        findings = dbt_build(variables, Path(scratch), published)
+        shutil.copytree(published, staging, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
+    click.echo("\n".join(summary_lines(out, findings)))
+    if findings:
         sys.exit(EXIT_FINDINGS)

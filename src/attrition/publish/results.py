@@ -4,14 +4,28 @@ import json
 import signal
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
 from filelock import FileLock
+
+from attrition.errors import InputError
+from attrition.publish.tables import DATABASE, write_tables
 
 # Lists what was written, so that a later run removes these files and none of the user's.
 _INVENTORY = ".attrition-files.json"
+
+
+def publish(warehouse: DuckDBPyConnection, marts: Sequence[str], out: Path) -> None:
+    paths = warehouse.sql("select path from duckdb_databases() where path is not null").fetchall()
+    if any(Path(path).resolve() == (out / DATABASE).resolve() for (path,) in paths):
+        raise InputError(
+            "they would replace the warehouse. Set ATTRITION_RESULTS to another folder."
+        )
+    with replacing_results(out) as staging:
+        write_tables(warehouse, marts, staging)
 
 
 @contextmanager

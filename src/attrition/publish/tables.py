@@ -22,13 +22,26 @@ def write_tables(db: DuckDBPyConnection, marts: Sequence[str], folder: Path) -> 
     )
     try:
         for mart in marts:
-            copy = f"attrition_published.{identifier(mart)}"
+            copy = f"attrition_published.main.{identifier(mart)}"
             db.execute(f"create table {copy} as from {identifier(mart)}")
+            _copy_comments(db, mart, copy)
             parquet = folder / "parquet" / f"{mart}.parquet"
             db.execute(f"copy {copy} to {literal(str(parquet))}")
             _write_csv(db, copy, folder / "csv" / f"{mart}.csv")
     finally:
         db.execute("detach attrition_published")
+
+
+def _copy_comments(db: DuckDBPyConnection, mart: str, copy: str) -> None:
+    is_mart = "database_name = current_database() and schema_name = 'main' and table_name = $mart"
+    comments = db.execute(
+        f"""select null, comment from duckdb_tables() where {is_mart}
+        union all select column_name, comment from duckdb_columns() where {is_mart}""",
+        {"mart": mart},
+    ).fetchall()
+    for column, comment in comments:
+        target = f"column {copy}.{identifier(column)}" if column else f"table {copy}"
+        db.execute(f"comment on {target} is {literal(' '.join((comment or '').split()))}")
 
 
 def _write_csv(db: DuckDBPyConnection, table: str, path: Path) -> None:

@@ -1,0 +1,39 @@
+{#
+    Publishes the marts after a complete build: every model built, and every data test run and
+    passed, but for those that report findings on the user's data. Anything less keeps the last
+    good copy. A host project publishes in its own way.
+#}
+{% macro publish_results(results) %}
+    {% if
+        not execute or project_name != 'attrition' or target.type != 'duckdb'
+        or flags.WHICH != 'build' or flags.EMPTY or invocation_args_dict.get('sample')
+    %}
+        {{ return('') }}
+    {% endif %}
+    {% set statuses = {} %}
+    {% for result in results %}
+        {% do statuses.update({result.node.unique_id: result.status}) %}
+    {% endfor %}
+    {% set marts = [] %}
+    {% for id, node in graph.nodes.items() if node.resource_type in ['model', 'test'] and node.config.enabled %}
+        {% set is_finding = 'finding' in node.tags and statuses.get(id) == 'fail' %}
+        {% set is_inlined = node.config.materialized == 'ephemeral' %}
+        {% if not (statuses.get(id) in ['success', 'pass', 'warn'] or is_finding or is_inlined) %}
+            {{ return('') }}
+        {% endif %}
+        {% if node.resource_type == 'model' and node.config.contract.enforced %}
+            {% do marts.append(attrition.text_literal(node.alias)) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set beside_warehouse = modules.re.sub('[^/\\\\]*$', '', target.path) ~ 'results' %}
+    {% set folder = env_var('ATTRITION_RESULTS', beside_warehouse) %}
+    {% set problem = run_query(
+        'select attrition_publish([' ~ marts | sort | join(', ') ~ '], ' ~ attrition.text_literal(folder) ~ ')'
+    )[0][0] %}
+    {% if problem %}
+        {% do run_query('select ' ~ attrition.raise_error(attrition.text_literal(problem))) %}
+    {% endif %}
+    {% do log('Published ' ~ marts | length ~ ' tables in ' ~ folder, info=true) %}
+    {{ return('') }}
+{% endmacro %}

@@ -1,0 +1,24 @@
+"""Gives dbt's SQL hooks the function `attrition_publish`, since SQL cannot swap files."""
+
+from pathlib import Path
+
+from dbt.adapters.duckdb.plugins import BasePlugin
+from duckdb import DuckDBPyConnection
+
+from attrition.errors import InputError
+
+
+class Plugin(BasePlugin):  # type: ignore[misc]
+    def configure_connection(self, conn: DuckDBPyConnection) -> None:
+        def attrition_publish(marts: list[str], folder: str) -> str:
+            """Returns what stopped it, or nothing: an exception would print a traceback."""
+            from attrition.publish.results import publish
+
+            try:
+                with conn.cursor() as db:
+                    publish(db, marts, Path(folder))
+            except (InputError, OSError) as error:
+                return f"The results could not be published in {folder}: {error}"
+            return ""
+
+        conn.create_function("attrition_publish", attrition_publish, side_effects=True)

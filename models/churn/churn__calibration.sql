@@ -13,6 +13,7 @@ clock as (
 ranked as (
     select
         segment,
+        model,
         probability,
         was_lost,
         cast(floor(
@@ -25,12 +26,13 @@ ranked as (
 deciles as (
     select
         segment,
+        model,
         decile,
         count(*) as customers,
         count(case when was_lost then 1 end) as lost,
         cast(sum(cast(probability as decimal(18, 15))) as double) / count(*) as predicted
     from ranked
-    group by segment, decile
+    group by segment, model, decile
 ),
 
 -- Wilson's 95% interval.
@@ -53,6 +55,7 @@ select
     intervals.predicted,
     cast(intervals.lost as double) / intervals.customers as observed,
     greatest(intervals.centre - intervals.margin, 0) as observed_lower,
-    least(intervals.centre + intervals.margin, 1) as observed_upper
+    least(intervals.centre + intervals.margin, 1) as observed_upper,
+    intervals.model
 from intervals
 cross join clock

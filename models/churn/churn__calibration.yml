@@ -1,8 +1,8 @@
 models:
   - name: churn__calibration
     description: >
-      One row for each segment and risk decile of an out-of-time check. The models are refitted on what was
-      known 13 weeks before the as-of date, and their scores are compared with what followed.
+      One row for each segment and risk decile of an out-of-time check. The scoring model is refitted on what was
+      known 13 weeks before the as-of date, and its scores are compared with what followed.
     data_tests:
       - attrition.grain:
           arguments: {columns: [segment, decile]}
@@ -44,3 +44,6 @@ models:
       - name: observed_upper
         data_type: double
         description: Upper end of that share's 95% Wilson interval.
+      - name: model
+        data_type: string
+        description: "{{ doc('attrition', 'churn_risk_model') }}"

@@ -3,20 +3,42 @@
 {% set z = 1.959963984540054 %}
 
 with estimates as (
-    select * from {{ ref('attrition', 'churn_fit') }}
+    select * from {{ ref('attrition', 'churn_effects') }}
     where kind = 'hazard_ratio'
 ),
 
 clock as (
     select * from {{ ref('attrition', 'customer_clock') }}
+),
+
+-- 1 or -1 where the interval excludes a ratio of 1, else 0.
+directions as (
+    select
+        segment,
+        covariate,
+        model,
+        case when abs(coefficient) > {{ z }} * standard_error then sign(coefficient) else 0 end
+            as direction
+    from estimates
+),
+
+reversals as (
+    select
+        segment,
+        covariate,
+        min(direction) * max(direction) < 0 as is_reversal
+    from directions
+    where model in ('snapshot', 'time_varying')
+    group by segment, covariate
+    having count(*) = 2
 )
 
 select
     estimates.segment,
-    'time_varying' as model,
+    estimates.model,
     estimates.covariate,
     {{ attrition.churn_basis('not clock.has_churned_at') }} as basis,
-    case when clock.has_churned_at then 'churn' else 'next activity' end as event,
+    {{ attrition.churn_event('not clock.has_churned_at') }} as event,
     estimates.unit,
     estimates.standard_deviation,
     exp(estimates.coefficient) as hazard_ratio,
@@ -30,6 +52,13 @@ select
     estimates.standard_error,
     estimates.p_value,
     estimates.customers,
-    estimates.events
+    estimates.events,
+    estimates.stratified_on,
+    reversals.is_reversal
 from estimates
 cross join clock
+left join reversals
+    on
+        estimates.segment = reversals.segment
+        and estimates.covariate = reversals.covariate
+        and estimates.model in ('snapshot', 'time_varying')

@@ -18,7 +18,11 @@ valued as (
         customers.expected_value,
         scores.probability * coalesce(customers.expected_value, 1) as priority,
         -customers.start_week as tenure_weeks,
-        customers.last_active_on
+        customers.last_active_on,
+        scores.model,
+        scores.reason_1,
+        scores.reason_2,
+        scores.reason_3
     from scores
     inner join customers on scores.customer_key = customers.customer_key
 )
@@ -27,5 +31,8 @@ select
     *,
     cast(row_number() over (
         partition by segment order by priority desc, churn_probability desc, customer_id asc
-    ) as integer) as priority_rank
+    ) as integer) as priority_rank,
+    cast(row_number() over (
+        partition by segment order by churn_probability desc, customer_id asc
+    ) as integer) as risk_rank
 from valued

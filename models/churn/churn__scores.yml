@@ -43,3 +43,20 @@ models:
       - name: priority_rank
         data_type: integer
         description: Position in the segment, with 1 the highest priority.
+      - name: risk_rank
+        data_type: integer
+        description: Position in the segment by probability alone.
+      - name: model
+        data_type: string
+        description: "{{ doc('attrition', 'churn_risk_model') }}"
+      - name: reason_1
+        data_type: string
+        description: >
+          What raises this score most above a typical customer's; empty if nothing raises the odds by a tenth.
+          It explains the model, and is not a cause.
+      - name: reason_2
+        data_type: string
+        description: The second reason, if there is one.
+      - name: reason_3
+        data_type: string
+        description: The third reason, if there is one.

@@ -2,13 +2,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from attrition.churn.fit import fit_churn
+from attrition.churn.scoring import SCHEMA, score_segment
+from attrition.churn.segments import fit_each, split_segments
 
 
 def model(dbt: Any, session: Any) -> pa.Table:
-    spells = dbt.ref("attrition", "churn_spells").to_arrow_table()
+    sample = dbt.ref("attrition", "churn_sample").to_arrow_table()
     weeks = dbt.ref("attrition", "churn_customer_weeks").to_arrow_table()
     spans = dbt.ref("attrition", "churn_customer_spans").to_arrow_table()
     attributes = dbt.ref("attrition", "stg_attributes").to_arrow_table()
     signals = dbt.ref("attrition", "churn_signals").to_arrow_table()
-    return fit_churn(spells, weeks, spans, attributes, signals)
+    segments = split_segments(sample, weeks, spans, attributes, signals)
+    return fit_each(segments, score_segment, SCHEMA)

@@ -1,6 +1,6 @@
 models:
   - name: churn_fit
-    description: Hazard ratios, scores, backtest scores and notes for every segment, told apart by `kind`.
+    description: Model comparisons, scores, backtest scores and notes for every segment, told apart by `kind`.
     config: &in_churn
       schema: internal
       contract: {enforced: false}
@@ -14,6 +14,9 @@ models:
     config: *in_churn
   - name: churn_alarms
     description: One row for each alarm of the weekly replay, with the weeks it stood.
+    config: *in_churn
+  - name: churn_effects
+    description: Hazard ratios, tests of proportional hazards and notes for every segment, told apart by `kind`.
     config: *in_churn
   - name: churn_detections
     description: One row for each customer in a segment with activity, with their change points as weeks.

@@ -69,6 +69,10 @@ class Settings(StrictModel):
     churn_history_weeks: Annotated[int, Field(ge=26, le=5200)] = 208
     demo_customers: Annotated[int, Field(ge=1, le=50_000)] = 3_000
     teaching: Annotated[bool, Field(strict=True)] = False
+    churn_sample_weeks: Annotated[int, Field(ge=10_000, le=2_000_000_000)] = 500_000
+    churn_ties: Annotated[Literal["efron", "breslow"], _any_case] = "efron"
+    churn_strata: list[str] = []
+    churn_cluster_by: str | None = None
 
     @property
     def periods_per_year(self) -> int:
@@ -96,6 +100,24 @@ class Settings(StrictModel):
                 f"attrition_horizon counts {self.grain}s, and the limit is {longest} "
                 f"({MAX_HORIZON_YEARS} years)."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _check_churn_groups(self) -> Self:
+        if not (self.activity or self.customers):
+            return self  # The demo's attributes are not among the variables.
+        attributes = self.customers.attributes if self.customers else []
+        clusters = [] if self.churn_cluster_by in (None, "customer_id") else [self.churn_cluster_by]
+        for variable, names in (
+            ("churn_strata", self.churn_strata),
+            ("churn_cluster_by", clusters),
+        ):
+            for name in names:
+                if name not in attributes:
+                    raise ValueError(
+                        f"{PREFIX}{variable} names '{name}'. "
+                        "List it under attributes in attrition_customers."
+                    )
         return self
 
     @classmethod
@@ -146,6 +168,7 @@ SETTINGS_SCHEMA = pa.schema(
         ("max_retirement_gap", pa.float64()),
         ("min_predictions", pa.int32()),
         ("churn_history_weeks", pa.int32()),
+        ("churn_sample_weeks", pa.int32()),
         ("settings_json", pa.string()),
         ("problem", pa.string()),
     ]

@@ -9,6 +9,10 @@ with spells as (
     where not segment_has_activity and not is_inferred
 ),
 
+sampling as (
+    select * from {{ ref('attrition', 'churn_sample') }}
+),
+
 settings as (
     select * from {{ ref('attrition', 'settings') }}
 ),
@@ -51,12 +55,11 @@ spans as (
 )
 
 select
-    customer_key,
-    week,
-    week - start_week as tenure_start,
-    coalesce(next_week, churn_week + 1, 1) - start_week as tenure_stop,
-    next_week is null and churn_week is not null as has_event,
-    case
-        when week <= -{{ horizon }} then coalesce(churn_week < week + {{ horizon }}, false)
-    end as is_lost_in_horizon
+    spans.customer_key,
+    spans.week,
+    spans.week - spans.start_week as tenure_start,
+    coalesce(spans.next_week, spans.churn_week + 1, 1) - spans.start_week as tenure_stop,
+    spans.churn_week as event_week
 from spans
+inner join sampling on spans.customer_key = sampling.customer_key
+where sampling.is_sampled or spans.week = 0

@@ -13,6 +13,7 @@ activity_weeks as (
 
 lapse_rules as (
     select * from {{ ref('attrition', 'churn_lapse_rules') }}
+    where known_at_week = 0
 ),
 
 clock as (

@@ -22,6 +22,13 @@ settings as (
     select * from {{ ref('attrition', 'settings') }}
 ),
 
+-- The out-of-time check needs the rules as they stood a horizon ago.
+origins as (
+    select 0 as known_at_week
+    union all
+    select -{{ horizon }} as known_at_week
+),
+
 -- A silence follows each active week, and each sign-up.
 silence_starts as (
     select
@@ -52,20 +59,25 @@ silences as (
 counted as (
     select
         silences.segment,
+        origins.known_at_week,
         {{ attrition.churn_peer_group('silences.active_weeks') }} as peer_group,
         silences.first_week,
         silences.return_week,
         count(*) as silences
     from silences
     cross join settings
-    where silences.first_week >= -settings.churn_history_weeks - {{ longest_silence }}
-    group by 1, 2, 3, 4
+    cross join origins
+    where
+        silences.first_week
+        >= origins.known_at_week - settings.churn_history_weeks - {{ longest_silence }}
+    group by 1, 2, 3, 4, 5
 ),
 
 -- Only silences whose next 13 weeks have been seen in full are counted.
 return_rates as (
     select
         counted.segment,
+        counted.known_at_week,
         counted.peer_group,
         lengths.silent_weeks,
         cast(sum(
@@ -79,8 +91,8 @@ return_rates as (
     inner join lengths
         on
             counted.first_week + lengths.silent_weeks
-            <= least(coalesce(counted.return_week, 0), -{{ horizon }})
-    group by 1, 2, 3
+            <= least(coalesce(counted.return_week, 0), counted.known_at_week - {{ horizon }})
+    group by 1, 2, 3, 4
     having sum(counted.silences) >= {{ fewest_silences }}
 ),
 
@@ -89,9 +101,9 @@ compared as (
     select
         *,
         max(return_rate) over (
-            partition by segment, peer_group order by silent_weeks desc
+            partition by segment, known_at_week, peer_group order by silent_weeks desc
         ) as best_later_rate,
-        max(return_rate) over (partition by segment, peer_group) as best_rate
+        max(return_rate) over (partition by segment, known_at_week, peer_group) as best_rate
     from return_rates
 ),
 
@@ -99,7 +111,9 @@ compared as (
 low_rates as (
     select
         *,
-        row_number() over (partition by segment, peer_group order by silent_weeks) as position
+        row_number() over (
+            partition by segment, known_at_week, peer_group order by silent_weeks
+        ) as position
     from compared
     where
         silent_weeks >= {{ horizon }}
@@ -109,6 +123,7 @@ low_rates as (
 
 select
     segment,
+    known_at_week,
     peer_group,
     silent_weeks as lapsed_after_weeks,
     return_rate

@@ -1,7 +1,24 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
 with fit as (
-    select * from {{ ref('attrition', 'churn_fit') }}
+    {% for step in ['churn_effects', 'churn_fit'] %}
+        select
+            segment,
+            reason,
+            needed
+        from {{ ref('attrition', step) }}
+        where kind = 'note'
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+),
+
+samples as (
+    select
+        segment,
+        count(*) as customers,
+        count(case when is_sampled then 1 end) as sampled
+    from {{ ref('attrition', 'churn_sample') }}
+    group by segment
 ),
 
 customers as (
@@ -18,6 +35,7 @@ segments as (
         count(case when is_inferred and segment_has_activity then 1 end) as inferred,
         count(case when standing = 'lapsed' then 1 end) as lapsed,
         count(case when not segment_has_activity then 1 end) as without_activity,
+        count(case when is_inferred then 1 end) as undated,
         count(expected_value) as valued,
         count(case when churn_week < entry_week then 1 end) as left_unseen
     from customers
@@ -40,7 +58,23 @@ select
     reason,
     needed
 from fit
-where kind = 'note'
+union all
+select
+    'churn' as part,
+    segment,
+    'The risk models learn from a random ' || sampled || ' of ' || customers
+    || ' customers. Everyone at risk is still scored.' as reason,
+    'a larger attrition_churn_sample_weeks, to learn from more' as needed
+from samples
+where sampled < customers
+union all
+select
+    'churn' as part,
+    segment,
+    'There is nothing to learn churn from.' as reason,
+    'activity, or churned_at' as needed
+from segments
+where inferred = 0 and undated > 0
 union all
 select
     'churn' as part,

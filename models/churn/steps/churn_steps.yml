@@ -8,14 +8,20 @@ models:
   - name: churn_activity_weeks
     description: One row for each customer and week that has any activity or refund.
   - name: churn_lapse_rules
-    description: With no churned_at, one row for each segment and peer group whose returns are seen to dry up.
+    description: >
+      With no churned_at, one row for each segment and peer group whose returns are seen to dry up, as known
+      today and as known 13 weeks ago.
   - name: churn_customers
     description: One row for each customer, with their standing and expected value on the as-of date.
+  - name: churn_sample
+    description: >
+      One row for each customer, with their place in a fixed random order. The models learn from the first of
+      them, up to attrition_churn_sample_weeks in each segment.
   - name: churn_customer_weeks
     description: >
       One row for each customer and week at risk, within the history window, in segments with activity. Covariates
-      use earlier weeks only. Week 0 is the row to score. `has_event` is churn, or activity when churn is inferred.
-      Every column after `is_lost_in_horizon` is fitted as a covariate.
+      use earlier weeks only. Week 0 is the row to score. The event is churn, or activity when churn is inferred.
+      `is_lapsed` goes by today's rules and `was_lapsed` by those of 13 weeks ago. Every later column is a covariate.
   - name: churn_customer_spans
     description: The same intervals for segments with no activity, cut at landmarks instead of every week.
   - name: churn_notes
@@ -45,11 +51,15 @@ unit_tests:
         no_activity,-13,-13,-13,
 
   - name: churn_covariates_use_only_earlier_weeks
-    description: Customer 1 is active every second week, then stops. Customer 2 joins and leaves in one week.
+    description: >
+      Customer 1 is active every second week, then stops. Customer 2 joins and leaves in one week. Customer 3 is
+      outside the sample.
     model: churn_customer_weeks
     given:
       - input: ref('attrition', 'settings')
         rows: [{churn_history_weeks: 52}]
+      - input: ref('attrition', 'churn_sample')
+        rows: [{customer_key: 1, is_sampled: true}, {customer_key: 2, is_sampled: true}, {customer_key: 3}]
       - input: ref('attrition', 'churn_lapse_rules')
         rows: []
       - input: ref('attrition', 'churn_customers')
@@ -58,6 +68,7 @@ unit_tests:
           customer_key,segment_has_activity,is_inferred,standing,start_week,first_seen_week,entry_week,churn_week
           1,true,false,churned,-18,-18,-16,-13
           2,true,false,churned,-1,-1,-1,-1
+          3,true,false,at_risk,-40,-40,-40,
       - input: ref('attrition', 'churn_activity_weeks')
         format: csv
         rows: |
@@ -65,21 +76,31 @@ unit_tests:
           1,-18,1,1,30,0
           1,-16,2,1,30,0
           1,-13,1,1,900,0
+          3,-40,1,1,30,0
+          3,-30,1,1,30,0
     expect:
       format: csv
       rows: |
-        customer_key,week,tenure_start,has_event,is_lost_in_horizon,silent_weeks,silence_in_usual_gaps,spend_mean_8w
-        1,-16,2,false,true,1,0,15
-        1,-15,3,false,true,0,0,20
-        1,-14,4,false,true,1,0.5,15
-        1,-13,5,true,true,2,1,12
-        2,-1,0,true,,0,0,0
+        customer_key,week,tenure_start,has_event,event_week,silent_weeks,silence_in_usual_gaps,spend_mean_8w
+        1,-16,2,false,-13,1,0,15
+        1,-15,3,false,-13,0,0,20
+        1,-14,4,false,-13,1,0.5,15
+        1,-13,5,true,-13,2,1,12
+        2,-1,0,true,-1,0,0,0
+        3,0,40,false,,29,2.9,0
 
   - name: churn_spans_cover_each_spell_once
     model: churn_customer_spans
     given:
       - input: ref('attrition', 'settings')
         rows: [{churn_history_weeks: 26}]
+      - input: ref('attrition', 'churn_sample')
+        format: csv
+        rows: |
+          customer_key,is_sampled
+          1,true
+          2,true
+          3,true
       - input: ref('attrition', 'churn_spells')
         format: csv
         rows: |
@@ -90,13 +111,13 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        customer_key,week,tenure_start,tenure_stop,has_event,is_lost_in_horizon
-        1,-100,0,74,false,false
-        1,-26,74,87,false,false
-        1,-13,87,88,true,true
-        2,-5,0,5,false,
-        2,0,5,6,false,
-        3,-50,0,1,true,true
+        customer_key,week,tenure_start,tenure_stop,event_week
+        1,-100,0,74,-13
+        1,-26,74,87,-13
+        1,-13,87,88,-13
+        2,-5,0,5,
+        2,0,5,6,
+        3,-50,0,1,-50
 
   - name: churn_customers_get_a_standing_and_a_value
     model: churn_customers
@@ -104,7 +125,7 @@ unit_tests:
       - input: ref('attrition', 'customer_clock')
         rows: [{has_revenue: true}]
       - input: ref('attrition', 'churn_lapse_rules')
-        rows: [{segment: a, peer_group: 1 active week, lapsed_after_weeks: 25}]
+        rows: [{segment: a, known_at_week: 0, peer_group: 1 active week, lapsed_after_weeks: 25}]
       - input: ref('attrition', 'churn_spells')
         format: csv
         rows: |
@@ -152,5 +173,6 @@ unit_tests:
           select id, -39, 1 from range(40) as ids (id)
     expect:
       rows:
-        - {peer_group: 1 active week, lapsed_after_weeks: 21, return_rate: 0}
-        - {peer_group: 2 to 4 active weeks, lapsed_after_weeks: 13, return_rate: 0}
+        - {known_at_week: 0, peer_group: 1 active week, lapsed_after_weeks: 21, return_rate: 0}
+        - {known_at_week: 0, peer_group: 2 to 4 active weeks, lapsed_after_weeks: 13, return_rate: 0}
+        - {known_at_week: -13, peer_group: 1 active week, lapsed_after_weeks: 21, return_rate: 0}

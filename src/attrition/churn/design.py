@@ -6,17 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from attrition.churn.meanings import Meaning, amount, level, meaning_of
 from attrition.churn.panel import Flags, Floats, Panel
 
 MOST_LEVELS = 12
 FEWEST_CUSTOMERS_IN_LEVEL = 10
 EVENTS_PER_COVARIATE = 5
 DUPLICATE_CORRELATION = 0.98
+ROWS_FOR_MEDIAN = 50_000
 
 
 @dataclass(frozen=True)
 class Covariate:
     name: str
+    meaning: Meaning
     unit: str
     standard_deviation: float | None = None
 
@@ -29,8 +32,9 @@ class Design:
 
 
 def build_design(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Design:
-    """`attributes` is long: customer_key, attribute, attribute_value, attribute_number."""
+    """`attributes` is long: customer, attribute, attribute_value, attribute_number."""
     candidates = [*_behaviour(panel, training), *_attributes(panel, attributes, training)]
+    candidates.sort(key=lambda column: column[0].meaning.for_scores_only)
     dropped = {each.name: "constant" for each, values in candidates if values is None}
     varying = [(each, values) for each, values in candidates if values is not None]
     if not varying:
@@ -58,9 +62,10 @@ Column = tuple[Covariate, Floats | None]
 def _behaviour(panel: Panel, training: Flags) -> Iterator[Column]:
     for name, values in panel.behaviour.items():
         if values.dtype == np.bool_:
-            yield _flag(name, "yes against no", values, training)
+            yield _flag(Covariate(name, meaning_of(name), "yes against no"), values, training)
         else:
-            yield _scaled(name, "log scale", _tame(values.astype(float), training), training)
+            tamed = _tame(values.astype(float), training)
+            yield _scaled(name, meaning_of(name), "log scale", tamed, training)
 
 
 def _tame(values: Floats, training: Flags) -> Floats:
@@ -68,24 +73,25 @@ def _tame(values: Floats, training: Flags) -> Floats:
     sizes = np.abs(values[training & (values != 0)])
     if not len(sizes):
         return values
-    tamed: Floats = np.sign(values) * np.log1p(np.abs(values) / np.median(sizes))
+    typical = np.median(sizes[:: 1 + len(sizes) // ROWS_FOR_MEDIAN])
+    tamed: Floats = np.sign(values) * np.log1p(np.abs(values) / typical)
     return tamed
 
 
-def _flag(name: str, unit: str, values: Flags, training: Flags) -> Column:
+def _flag(covariate: Covariate, values: Flags, training: Flags) -> Column:
     varies = values[training].any() and not values[training].all()
-    return Covariate(name, unit), values.astype(float) if varies else None
+    return covariate, values.astype(float) if varies else None
 
 
-def _scaled(name: str, scale: str, values: Floats, training: Flags) -> Column:
+def _scaled(name: str, meaning: Meaning, scale: str, values: Floats, training: Flags) -> Column:
     seen = values[training]
     unit = f"one standard deviation, {scale}"
     if seen.min() == seen.max():
-        return Covariate(name, unit), None
+        return Covariate(name, meaning, unit), None
     deviation = float(seen.std())
     # Clipping keeps a score from extrapolating beyond anything the fit has seen.
     standard = (np.clip(values, seen.min(), seen.max()) - seen.mean()) / deviation
-    return Covariate(name, unit, deviation), standard
+    return Covariate(name, meaning, unit, deviation), standard
 
 
 def _attributes(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Iterator[Column]:
@@ -93,28 +99,32 @@ def _attributes(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Iter
     trained = np.isin(customers, panel.customer[training])
     for attribute, rows in attributes.groupby("attribute", sort=True):
         name = f"{attribute} (attribute)" if attribute in panel.behaviour else str(attribute)
-        by_customer = rows.set_index("customer_key").reindex(customers)
+        by_customer = rows.set_index("customer").reindex(customers)
         text = by_customer["attribute_value"]
         numbers = by_customer["attribute_number"].to_numpy(dtype=float)
         given, is_number = text.notna().to_numpy(), np.isfinite(numbers)
         if not given[trained].any():
-            yield Covariate(name, "no values"), None
+            yield Covariate(name, amount(name), "no values"), None
         # A few stray entries such as "n/a" do not turn an amount into categories.
         # Two values, such as 0 and 1, read better as levels.
         elif is_number[trained & given].mean() >= 0.9 and text[trained].nunique() > 2:
             filled = np.where(is_number, numbers, np.median(numbers[trained & is_number]))
-            yield _scaled(name, "own scale", filled[row_customer], training)
+            yield _scaled(name, amount(name), "own scale", filled[row_customer], training)
             if (~is_number[trained]).sum() >= FEWEST_CUSTOMERS_IN_LEVEL:
                 missing = ~is_number[row_customer]
-                yield _flag(f"{name} = (missing)", "against the median", missing, training)
+                yield _flag(_level(name, "(missing)", "the median"), missing, training)
         else:
             levels = _common_levels(text.fillna("(missing)"), trained)
             reference, *others = _by_frequency(levels[trained]).index
             if not others:
-                yield Covariate(name, "one level"), None
-            for level in others:
-                has_level = (levels == level).to_numpy()[row_customer]
-                yield _flag(f"{name} = {level}", f"against {reference}", has_level, training)
+                yield Covariate(name, amount(name), "one level"), None
+            for value in others:
+                has_level = (levels == value).to_numpy()[row_customer]
+                yield _flag(_level(name, value, reference), has_level, training)
+
+
+def _level(attribute: str, value: str, reference: str) -> Covariate:
+    return Covariate(f"{attribute} = {value}", level(attribute, value), f"against {reference}")
 
 
 def _common_levels(text: pd.Series, trained: Flags) -> pd.Series:

@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from lifelines import CoxPHFitter
+from lifelines import AalenJohansenFitter, CoxPHFitter
 from sklearn.metrics import roc_auc_score
 
 AS_OF = pd.Timestamp("2024-06-30")
 CHURN = "+churn_notes +churn__scores +churn__hazard_ratios +churn__change_points "
-CHURN += "+churn__lapsed_customers"
+CHURN += "+churn__lapsed_customers +churn__model_comparison +churn__model_calibration "
+CHURN += "+churn__proportional_hazards +churn__cumulative_incidence +churn__revenue_at_risk"
+WEEKLY_RATIOS = "from churn__hazard_ratios where model = 'time_varying'"
 
 
 def day(week):
@@ -74,14 +76,18 @@ def inferred(build, scratch):
         weeks["monthly", number] = range(start, min(start + 4 * random.geometric(0.1), 0), 4)
         weeks["rare", number] = [start, *(w for w in range(start, 0) if random.random() < 0.005)]
     rows = [
-        {"segment": segment, "customer_id": number, "occurred_at": day(week), "revenue": 10}
+        {"segment": segment, "customer_id": f"c{number}", "occurred_at": day(week), "revenue": 10}
         for (segment, number), active in weeks.items()
         for week in active
     ]
-    path = write_once(scratch / "churn_rhythms.csv", rows)
-    built = build(
-        {"attrition_as_of": str(AS_OF.date()), "attrition_activity": {"path": path}}, CHURN
-    )
+    walk_in = {"segment": "rare", "customer_id": None, "occurred_at": day(-3)}
+    rows.append(walk_in | {"revenue": 10 * len(rows) / 4})
+    variables = {
+        "attrition_as_of": str(AS_OF.date()),
+        "attrition_activity": {"path": write_once(scratch / "churn_rhythms.csv", rows)},
+        "attrition_churn_sample_weeks": 30_000,
+    }
+    built = build(variables, CHURN)
     assert built.returncode == 0, built.output
     return built
 
@@ -103,6 +109,35 @@ def test_the_demo_is_calibrated_out_of_time(demo):
     )
 
 
+def test_the_scores_come_from_the_winner_at_the_landmark(demo):
+    contest = demo.query(
+        "from churn__model_comparison where split = 'out_of_time' and protocol = 'frozen'"
+    )
+    best = contest.loc[contest.groupby("segment").concordance.idxmax()]
+    assert list(best.index) == list(contest[contest.is_winner].sort_values("segment").index)
+    used = demo.query("select distinct segment, model from churn__scores order by segment")
+    assert list(used.model) == list(best.model)
+
+
+def test_the_demo_s_riskiest_decile_lies_inside_its_interval(demo):
+    top = demo.query("from churn__model_calibration where decile = 10 and model != 'recency'")
+    assert len(top) == 2 * 4 * 3
+    assert top.is_inside.mean() >= 0.9
+
+
+def test_revenue_at_risk_adds_up_the_scores(demo):
+    totals = demo.query("from churn__revenue_at_risk").set_index("segment")
+    for segment, scores in demo.query("from churn__scores").groupby("segment"):
+        total = totals.loc[segment]
+        by_priority, by_risk = (
+            scores.nlargest(int(np.ceil(len(scores) / 10)), column)
+            for column in ("priority", "churn_probability")
+        )
+        assert total.revenue_at_risk == pytest.approx(scores.priority.sum())
+        assert total.list_overlap == pytest.approx(by_risk.index.isin(by_priority.index).mean())
+        assert total.revenue_at_risk_in_risk_list == pytest.approx(by_risk.priority.sum())
+
+
 def test_covariates_match_a_direct_count_beyond_the_history_window(observed):
     rows = observed.query("""
         from main_internal.churn_customer_weeks
@@ -118,6 +153,10 @@ def test_covariates_match_a_direct_count_beyond_the_history_window(observed):
         recent = past.signal_1[past.week >= row.week - 4].sum()
         assert row.signal_1_mean_4w == pytest.approx(recent / min(seen, 4))
         assert row.active_share_lifetime == pytest.approx(len(past) / seen)
+        if seen >= 12 and len(past):
+            late = (past.week >= row.week - 8).sum()
+            rates = late / 8, (len(past) - late) / (seen - 8)
+            assert row.activity_against_baseline == pytest.approx(np.subtract(*rates) / sum(rates))
         if len(past) > 1:
             gap = np.diff(np.sort(past.week)).mean()
             silence = row.week - past.week.max() - 1
@@ -125,7 +164,7 @@ def test_covariates_match_a_direct_count_beyond_the_history_window(observed):
 
 
 def test_a_harmful_signal_is_found_under_its_own_name(observed):
-    ratios = observed.query("from churn__hazard_ratios where segment = 'ordinary'")
+    ratios = observed.query(f"{WEEKLY_RATIOS} and segment = 'ordinary'")
     assert ratios.set_index("covariate").lower["Owner's complaints_mean_4w"] > 1
     assert "zero_mean_4w" in notes(observed, "ordinary")
     changes = observed.query("from churn__change_points where segment = 'ordinary'")
@@ -160,6 +199,17 @@ def test_lapse_follows_each_segment_s_own_rhythm(inferred):
     assert "No hazard ratios or scores" in notes(inferred, "new")
 
 
+def test_a_sampled_segment_says_so_and_scores_everyone(inferred):
+    assert "learn from a random" in notes(inferred, "yearly")
+    assert len(inferred.query("from churn__scores where segment = 'yearly'")) == 400
+
+
+def test_revenue_at_risk_leaves_out_the_lapsed_and_shows_what_has_no_customer(inferred):
+    total = inferred.query("from churn__revenue_at_risk").set_index("segment").loc["monthly"]
+    assert total.lapsed_customers == 400 - total.customers > 200
+    assert total.revenue_share_without_customer == pytest.approx(0.2)
+
+
 def test_a_missed_payment_is_a_high_risk(inferred):
     scores = inferred.query("from churn__scores where segment = 'monthly'")
     missed = (AS_OF - scores.last_active_on).dt.days > 42
@@ -192,7 +242,17 @@ def test_online_retail_ranks_better_than_recency(online_retail, shared_data):
     lost = ~backtest.index.isin(orders.customer_id[later])
     last_order = orders[~later].groupby("customer_id").occurred_at.max()[backtest.index]
     assert (backtest.was_lost == lost).all()
-    assert roc_auc_score(lost, backtest.probability) > roc_auc_score(lost, -last_order.rank())
+    auc = roc_auc_score(lost, backtest.probability)
+    assert auc > roc_auc_score(lost, -last_order.rank())
+    [winner] = online_retail.query("from churn__model_comparison where is_winner").itertuples()
+    assert winner.concordance == pytest.approx(auc, abs=1e-3)
+    assert winner.gain_over_recency_lower > 0
+
+
+def test_a_long_silence_never_reads_as_good_news(demo, online_retail):
+    silence = f"{WEEKLY_RATIOS} and covariate like '%silence%'"
+    assert demo.query(silence).lower.min() > 1
+    assert online_retail.query(silence).lower.max() < 1  # The event there is a return.
 
 
 def test_policies_with_no_activity_match_lifelines(build, shared_data):
@@ -215,8 +275,20 @@ def test_policies_with_no_activity_match_lifelines(build, shared_data):
         }
     )
     expected = CoxPHFitter().fit(spells, "weeks", "left", fit_options={"precision": 1e-10}).summary
-    ratios = built.query("from churn__hazard_ratios").set_index("covariate").loc[expected.index]
+    ratios = built.query(WEEKLY_RATIOS).set_index("covariate").loc[expected.index]
     scale = ratios.standard_deviation.fillna(1)
     np.testing.assert_allclose(ratios.coefficient / scale, expected["coef"], rtol=1e-4)
     np.testing.assert_allclose(ratios.standard_error / scale, expected["se(coef)"], rtol=1e-4)
     assert len(built.query("from churn__scores")) == (~spells.left).sum()
+    assert set(built.query("from churn__model_comparison").protocol) == {"frozen"}
+
+    curves = built.query("from churn__cumulative_incidence order by tenure_weeks")
+    codes, reasons = pd.factorize(policies.churn_reason.where(spells.left))
+    assert set(curves.churn_reason) == set(reasons)
+    # lifelines cannot take ties, so part them, with each week's exits before its censorings.
+    parted = spells.weeks - np.linspace(0.1, 0.4, len(spells)) - 0.5 * spells.left
+    for code, reason in enumerate(reasons, start=1):
+        peer = AalenJohansenFitter(calculate_variance=False).fit(parted, codes + 1, code)
+        ours = curves[curves.churn_reason == reason]
+        theirs = peer.cumulative_density_.iloc[:, 0].asof(ours.tenure_weeks.to_numpy(float))
+        np.testing.assert_allclose(ours.cumulative_incidence, theirs, atol=1e-9)

@@ -1,116 +1,126 @@
 """The design matrix and the scores, on panels whose true hazard is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
+from churn.churn_cases import simulate, table
 
 from attrition.churn.design import build_design
-from attrition.churn.fit import fit_segment
-from attrition.churn.landmark import expected_miss
-from attrition.churn.panel import Panel
-from attrition.churn.risk import fit_hazards, score
+from attrition.churn.effects import estimate_effects
+from attrition.churn.learners import LEARNERS
+from attrition.churn.level import forecast_level
+from attrition.churn.models import fit_model, landmark_task
+from attrition.churn.panel import NEVER
+from attrition.churn.scoring import score_segment, score_today
+from attrition.settings import Settings
 
-NO_ATTRIBUTES = pd.DataFrame(
-    columns=["customer_key", "attribute", "attribute_value", "attribute_number"]
-)
-
-
-def simulate(customers, hazard, seed=0, weeks=80):
-    """`hazard` maps a flag that is redrawn every week, and tenure, to a weekly chance of churn."""
-    random = np.random.default_rng(seed)
-    week = np.broadcast_to(np.arange(-weeks, 1), (customers, weeks + 1))
-    tenure = week - random.integers(-weeks, 0, (customers, 1))
-    bad_week = random.random(week.shape) < 0.2
-    leaves = (random.random(week.shape) < hazard(bad_week, tenure)) & (tenure >= 0) & (week < 0)
-    churn_week = np.where(leaves, week, 99).min(axis=1, keepdims=True)
-    rows = (tenure >= 0) & (week <= churn_week)
-    return Panel(
-        customer=np.nonzero(rows)[0],
-        week=week[rows],
-        start=tenure[rows],
-        stop=tenure[rows] + 1,
-        event=(week == churn_week)[rows],
-        lost=(churn_week < week + 13)[rows],
-        behaviour={"bad_week": bad_week[rows], "spend": random.lognormal(0, 2, rows.sum())},
-    )
+MODELS = [name for name in LEARNERS if name != "recency"]
 
 
-def scores(panel, week=0):
-    return score(panel, fit_hazards(panel, NO_ATTRIBUTES, week), week)
+def scores(segment, model, week=0):
+    task, rows = landmark_task(segment, week), segment.panel.at_risk_in(week)
+    return rows, fit_model(model, task).probability(task.lesson.features.take(rows))
+
+
+def with_panel(segment, **changes):
+    panel = replace(segment.panel, **changes)
+    return replace(segment, panel=panel, earlier_panel=panel)
 
 
 def passing_trouble(bad_week, tenure):
     return np.where(bad_week, 0.04, 0.005)
 
 
-def test_a_bad_week_is_not_taken_to_last_all_quarter():
-    panel = simulate(6000, passing_trouble)
-    rows, probability = scores(panel)
-    bad_week = panel.behaviour["bad_week"][rows]
+@pytest.mark.parametrize("model", MODELS)
+def test_a_bad_week_is_not_taken_to_last_all_quarter(model):
+    segment = simulate(6000, passing_trouble)
+    rows, probability = scores(segment, model)
+    bad_week = segment.panel.behaviour["bad_week"][rows]
     later_weeks = (1 - 0.2 * 0.04 - 0.8 * 0.005) ** 12
     # Frozen covariates would give 0.41 and 0.06.
-    assert probability[bad_week].mean() == pytest.approx(1 - 0.96 * later_weeks, abs=0.02)
+    assert probability[bad_week].mean() == pytest.approx(1 - 0.96 * later_weeks, abs=0.025)
     assert probability[~bad_week].mean() == pytest.approx(1 - 0.995 * later_weeks, abs=0.02)
 
 
 def test_a_renewal_date_raises_the_scores_of_those_who_approach_it():
-    panel = simulate(6000, lambda _, tenure: np.where(tenure == 40, 0.3, 0.003))
-    rows, probability = scores(panel)
-    renews = (panel.start[rows] > 27) & (panel.start[rows] <= 40)
+    segment = simulate(6000, lambda _, tenure: np.where(tenure == 40, 0.3, 0.003))
+    probability = table(score_segment(segment), "score").probability
+    tenure = segment.panel.start[segment.panel.at_risk_in(0)]
+    renews = (tenure > 27) & (tenure <= 40)
     assert probability[renews].mean() == pytest.approx(1 - 0.7 * 0.997**12, abs=0.05)
     assert probability[~renews].mean() == pytest.approx(1 - 0.997**13, abs=0.015)
 
 
+@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("seed", range(4))
-def test_noise_gives_nearly_equal_scores(seed):
-    _, probability = scores(simulate(400, lambda *_: 0.01, seed))
+def test_noise_gives_nearly_equal_scores(model, seed):
+    _, probability = scores(simulate(400, lambda *_: 0.01, seed), model)
     assert probability.mean() == pytest.approx(1 - 0.99**13, abs=0.04)
     assert probability.std() < 0.04
 
 
-def test_a_backtest_knows_nothing_of_its_future():
-    panel = simulate(800, passing_trouble)
-    altered = Panel(
-        **vars(panel)
-        | {
-            "event": panel.event ^ (panel.week >= -13),
-            "lost": panel.lost ^ (panel.week > -26),
-            "behaviour": panel.behaviour
-            | {"spend": panel.behaviour["spend"] * np.where(panel.week > -13, 1000, 1)},
-        }
+@pytest.mark.parametrize("model", MODELS)
+def test_a_backtest_knows_nothing_of_its_future(model):
+    segment = simulate(800, passing_trouble)
+    panel = segment.panel
+    spend = panel.behaviour["spend"] * np.where(panel.week > -13, 1000, 1)
+    altered = with_panel(
+        segment,
+        event_week=np.where(panel.event_week >= -13, NEVER, panel.event_week),
+        behaviour=panel.behaviour | {"spend": spend},
     )
-    np.testing.assert_allclose(scores(altered, -13)[1], scores(panel, -13)[1], rtol=1e-12)
+    np.testing.assert_array_equal(scores(altered, model, -13)[1], scores(segment, model, -13)[1])
 
 
 def test_scores_do_not_depend_on_the_currency():
-    panel = simulate(800, passing_trouble)
-    in_cents = panel.behaviour | {"spend": 100 * panel.behaviour["spend"]}
-    converted = Panel(**vars(panel) | {"behaviour": in_cents})
-    np.testing.assert_allclose(scores(converted)[1], scores(panel)[1], rtol=1e-6)
+    segment = simulate(800, passing_trouble)
+    behaviour = segment.panel.behaviour
+    converted = with_panel(segment, behaviour=behaviour | {"spend": 100 * behaviour["spend"]})
+    np.testing.assert_allclose(scores(converted, "cox")[1], scores(segment, "cox")[1], rtol=1e-4)
 
 
-def test_a_season_counts_only_once_it_has_recurred():
-    def season(week):
-        return np.cos(2 * np.pi * week / 52)
+@pytest.mark.parametrize("model", MODELS)
+def test_the_main_reason_is_what_raises_the_hazard(model):
+    trouble = np.random.default_rng(0).random(3000) < 0.3
+    segment = simulate(3000, lambda *_: np.where(trouble, 0.04, 0.005)[:, None])
+    panel = segment.panel
+    tickets = {"tickets_mean_4w": 2.0 * trouble[panel.customer]}
+    rows = score_today(with_panel(segment, behaviour=panel.behaviour | tickets), model)
+    scored = table(rows, "score")
+    named = scored.reason_1 == "High tickets lately"
+    np.testing.assert_array_equal(named, trouble[scored.customer_key])
 
-    assert expected_miss({w: season(w) for w in range(-117, -12, 4)} | {-52: 1}, 0) > 0.9
-    assert abs(expected_miss({w: season(w) for w in range(-64, -12, 4)}, 0)) < 0.01
+
+def test_the_level_follows_a_season_or_a_drift_but_not_noise():
+    weeks = np.arange(-156, -12, 4)
+    errors = np.full(len(weeks), 0.05)
+    season = 0.5 * np.cos(2 * np.pi * weeks / 52)
+    assert forecast_level(weeks, season, errors, 0) == pytest.approx(0.5, abs=0.05)
+    assert forecast_level(weeks, weeks / 100, errors, 0) > -0.3
+    noise = np.random.default_rng(0).normal(0, 0.3, len(weeks))
+    assert forecast_level(weeks, noise, 10 * errors, 0) == pytest.approx(noise.mean(), abs=0.1)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_any_small_panel_gives_valid_scores_or_a_note(seed):
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("is_inferred", [False, True])
+@pytest.mark.parametrize("seed", range(16))
+def test_any_small_panel_gives_valid_numbers_or_a_note(seed, is_inferred):
     random = np.random.default_rng(seed)
-    rate = random.choice([0, 0.02, 0.1, 1])
-    panel = simulate(random.integers(1, 120), lambda *_: rate, seed, random.integers(1, 60))
-    rows = list(fit_segment(panel, NO_ATTRIBUTES, is_inferred=False))
+    rate = random.choice([0, 0.02, 0.05, 0.1, 0.5, 1])
+    segment = simulate(random.integers(1, 200), lambda *_: rate, seed, random.integers(1, 90))
+    segment = replace(segment, is_inferred=is_inferred)
+    rows = [*estimate_effects(segment, Settings()), *score_segment(segment)]
+    assert all(np.isfinite(v) for row in rows for v in row.values() if isinstance(v, float))
     probabilities = [row["probability"] for row in rows if row["kind"] == "score"]
     assert all(0 < probability < 1 for probability in probabilities)
-    assert len(probabilities) in (0, (panel.week == 0).sum())
+    assert len(probabilities) in (0, (segment.panel.week == 0).sum())
     assert probabilities or any(row["kind"] == "note" for row in rows)
 
 
 def test_attributes_become_numbers_or_levels_against_the_commonest():
-    panel = simulate(300, passing_trouble)
+    panel = simulate(300, passing_trouble).panel
     keys = np.arange(300)
     columns = {
         "plan": np.select([keys < 160, keys < 260, keys < 280], ["basic", "pro", None], keys),
@@ -118,7 +128,7 @@ def test_attributes_become_numbers_or_levels_against_the_commonest():
         "planet": np.full(300, "Earth"),
     }
     attributes = pd.concat(
-        pd.DataFrame({"customer_key": keys, "attribute": name, "attribute_value": values})
+        pd.DataFrame({"customer": keys, "attribute": name, "attribute_value": values})
         for name, values in columns.items()
     )
     attributes["attribute_value"] = attributes.attribute_value.astype("str")

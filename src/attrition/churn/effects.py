@@ -1,0 +1,299 @@
+"""Hazard ratios: updated weekly, from a snapshot, stratified, and between and within customers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy.stats import norm
+
+from attrition.churn.cox import CoxFit, fit_cox
+from attrition.churn.design import EVENTS_PER_COVARIATE, Covariate, Design, build_design
+from attrition.churn.meanings import meaning_of
+from attrition.churn.panel import SNAPSHOT_TENURE, Flags, Floats, Integers, Panel
+from attrition.churn.partial_likelihood import Ties
+from attrition.churn.schoenfeld import Proportionality, check_proportional_hazards
+from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
+from attrition.settings import Settings
+
+LARGEST_INFLATION = 10
+SIGNIFICANCE = 0.05
+# Each with the flag for customers who have no such gap yet.
+SILENCES = {
+    "order_silence_in_usual_gaps": "has_no_usual_order_gap",
+    "silence_in_usual_gaps": "has_no_usual_gap",
+}
+OVERLAPS = "mostly explained by other covariates"
+
+SCHEMA = pa.schema(
+    [
+        ("segment", pa.string()),
+        ("kind", pa.string()),
+        # hazard_ratio and proportionality
+        ("model", pa.string()),
+        ("covariate", pa.string()),
+        ("stratified_on", pa.string()),
+        ("p_value", pa.float64()),
+        # hazard_ratio
+        ("unit", pa.string()),
+        ("standard_deviation", pa.float64()),
+        ("coefficient", pa.float64()),
+        ("standard_error", pa.float64()),
+        ("customers", pa.int64()),
+        ("events", pa.int64()),
+        # proportionality
+        ("statistic", pa.float64()),
+        ("degrees_of_freedom", pa.int32()),
+        # note
+        ("reason", pa.string()),
+        ("needed", pa.string()),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class _Data:
+    """All that one Cox fit is given."""
+
+    customer: Integers
+    start: Integers
+    stop: Integers
+    event: Flags
+    matrix: Floats
+    covariates: Sequence[Covariate]
+    ties: Ties
+    strata: Integers  # By row.
+    clusters: Integers | None  # By customer.
+    stratified_on: Sequence[str]
+
+    def fit(self) -> CoxFit:
+        return fit_cox(
+            *(self.start, self.stop, self.event, self.matrix),
+            [covariate.name for covariate in self.covariates],
+            ties=self.ties,
+            strata=self.strata,
+            clusters=None if self.clusters is None else self.clusters[self.customer],
+        )
+
+    def test(self, fit: CoxFit) -> Proportionality:
+        return check_proportional_hazards(
+            fit, self.start, self.stop, self.event, self.matrix, strata=self.strata
+        )
+
+    def supports(self, covariates: int) -> bool:
+        needed = max(EVENTS_PER_COVARIATE * covariates, FEWEST_EVENTS)
+        return len(np.unique(self.customer[self.event])) >= needed
+
+    def keep(self, columns: Sequence[int]) -> "_Data":
+        covariates = [self.covariates[column] for column in columns]
+        return replace(self, matrix=self.matrix[:, columns], covariates=covariates)
+
+
+def estimate_effects(segment: Segment, settings: Settings) -> Iterator[Row]:
+    panel = _for_ratios(segment.panel)
+    training = panel.ended_by(0)
+    events = "returning customers" if segment.is_inferred else "churned customers"
+    if (seen := panel.customers_in(panel.event & training)) < FEWEST_EVENTS:
+        yield note(
+            f"No hazard ratios or scores: {seen} {events} seen.",
+            f"at least {FEWEST_EVENTS} {events}",
+        )
+        return
+    grouping = [*settings.churn_strata, *filter(None, [settings.churn_cluster_by])]
+    if unknown := set(grouping) - {"customer_id", *segment.attributes["attribute"]}:
+        yield note(f"No values to group by: {', '.join(sorted(unknown))}.", "that attribute")
+    attributes = segment.attributes[~segment.attributes["attribute"].isin(grouping)]
+    design = build_design(panel, attributes, training)
+    if not design.covariates:
+        yield from _dropped_notes(design.dropped)
+        yield note("No hazard ratios: no covariate varies.", "activity or attributes that vary")
+        return
+
+    weekly, snapshot = _weekly_and_snapshot(segment, settings, design)
+    columns = _distinct_columns(weekly.matrix)
+    weekly, snapshot = weekly.keep(columns), snapshot.keep(columns)
+    overlapping = {
+        each.name: OVERLAPS for each in design.covariates if each not in weekly.covariates
+    }
+    fit = weekly.fit()
+    yield from _dropped_notes(design.dropped | overlapping | dict(fit.dropped))
+    yield from _ratios("time_varying", weekly, fit)
+    yield from _tests_and_refit(weekly, fit)
+    if snapshot.supports(len(columns)):
+        yield from _ratios("snapshot", snapshot, snapshot.fit())
+    else:
+        yield note(
+            "No snapshot hazard ratios: too few events.",
+            f"{EVENTS_PER_COVARIATE} {events} after week {SNAPSHOT_TENURE} for each covariate",
+        )
+    yield from _between_and_within(weekly, list(panel.behaviour))
+
+
+def _for_ratios(panel: Panel) -> Panel:
+    """Keep one measure of silence: beside the stronger one, the other takes the wrong sign."""
+    behaviour = {
+        name: values
+        for name, values in panel.behaviour.items()
+        if not meaning_of(name).for_scores_only
+    }
+    known = panel.ended_by(0)
+    event = panel.event[known]
+
+    def contrast(name: str) -> float:
+        gaps = np.log1p(behaviour[name][known])
+        return abs(gaps[event].mean() - gaps.mean()) / gaps.std() if np.ptp(gaps) else 0.0
+
+    if SILENCES.keys() <= behaviour.keys() and event.any():
+        weaker = min(SILENCES, key=contrast)
+        del behaviour[weaker], behaviour[SILENCES[weaker]]
+    return replace(panel, behaviour=behaviour)
+
+
+def _weekly_and_snapshot(segment: Segment, settings: Settings, design: Design) -> tuple[_Data, ...]:
+    panel = segment.panel
+    strata = _groups(segment, settings.churn_strata)
+    clusters = None
+    if settings.churn_cluster_by or segment.is_inferred:  # A customer's returns are related.
+        name = settings.churn_cluster_by or "customer_id"
+        own = np.arange(len(strata))
+        clusters = np.where(_values(segment, name).isna(), -1 - own, _groups(segment, [name]))
+
+    def data(rows: Integers, stop: Integers, event: Flags) -> _Data:
+        customer = panel.customer[rows]
+        return _Data(
+            *(customer, panel.start[rows], stop, event, design.matrix[rows], design.covariates),
+            *(settings.churn_ties, strata[customer], clusters, settings.churn_strata),
+        )
+
+    rows, frozen = np.flatnonzero(panel.ended_by(0)), panel.follow(panel.snapshots())
+    return (
+        data(rows, panel.stop[rows], panel.event[rows]),
+        data(frozen.rows, panel.start[frozen.rows] + frozen.duration, frozen.event),
+    )
+
+
+def _values(segment: Segment, attribute: str) -> pd.Series:
+    given = segment.attributes[segment.attributes["attribute"] == attribute]
+    return given.set_index("customer")["attribute_value"].reindex(range(len(segment.customer_keys)))
+
+
+def _groups(segment: Segment, attributes: Sequence[str]) -> Integers:
+    """A number for each customer, shared by those alike in the attributes."""
+    group = np.zeros(len(segment.customer_keys), np.int64)
+    for attribute in attributes:
+        codes, levels = pd.factorize(_values(segment, attribute), use_na_sentinel=False)
+        group = pd.factorize(group * len(levels) + codes)[0]
+    return group
+
+
+def _distinct_columns(matrix: Floats) -> list[int]:
+    """Take columns in order, unless one would inflate any coefficient's variance tenfold."""
+    correlation = np.atleast_2d(np.corrcoef(matrix, rowvar=False)) + 1e-9 * np.eye(matrix.shape[1])
+    kept: list[int] = []
+    for column in range(len(correlation)):
+        trial = correlation[np.ix_([*kept, column], [*kept, column])]
+        if np.linalg.inv(trial).diagonal().max() < LARGEST_INFLATION:
+            kept.append(column)
+    return kept
+
+
+def _tests_and_refit(weekly: _Data, fit: CoxFit) -> Iterator[Row]:
+    tests = weekly.test(fit)
+    yield from _tests("time_varying", weekly, tests)
+    worst = max(tests.by_name, key=lambda name: tests.by_name[name].statistic, default=None)
+    if worst is None or tests.by_name[worst].p_value >= SIGNIFICANCE:
+        return
+    column = [covariate.name for covariate in weekly.covariates].index(worst)
+    values = weekly.matrix[:, column]
+    # Quarters of the events, so that no stratum is too thin for a baseline of its own.
+    quartiles = np.quantile(values[weekly.event], [0.25, 0.5, 0.75], method="lower")
+    edges = quartiles.clip(max=values[values < values.max()].max())
+    stratified = replace(
+        weekly.keep([other for other in range(len(weekly.covariates)) if other != column]),
+        strata=4 * weekly.strata + np.searchsorted(edges, values),
+        stratified_on=[*weekly.stratified_on, worst],
+    )
+    if stratified.covariates:
+        refit = stratified.fit()
+        yield from _ratios("stratified", stratified, refit)
+        yield from _tests("stratified", stratified, stratified.test(refit))
+
+
+def _between_and_within(weekly: _Data, behaviour: Sequence[str]) -> Iterator[Row]:
+    """Split each behaviour into the customer's mean so far, and this week's departure from it.
+
+    A mean over the whole spell would use the future, and would depend on when the spell ends.
+    """
+    is_split = np.array(
+        [each.name in behaviour and bool(each.standard_deviation) for each in weekly.covariates]
+    )
+    if not is_split.any():
+        return
+    if not weekly.supports(len(is_split) + int(is_split.sum())):
+        yield note(
+            "No between- and within-customer effects: too few events.",
+            f"{2 * EVENTS_PER_COVARIATE} customers with an event for each covariate",
+        )
+        return
+    by_customer = pd.DataFrame(weekly.matrix[:, is_split]).groupby(weekly.customer)
+    means = by_customer.cumsum().to_numpy() / (by_customer.cumcount().to_numpy()[:, None] + 1)
+    matrix = np.column_stack([weekly.matrix, means])
+    matrix[:, np.flatnonzero(is_split)] -= means
+    names = [each.name for each, split in zip(weekly.covariates, is_split, strict=True) if split]
+    twins = [
+        replace(each, name=f"\0{each.name}") for each in weekly.covariates if each.name in names
+    ]
+    data = replace(weekly, matrix=matrix, covariates=[*weekly.covariates, *twins])
+    for row in _ratios("within_customer", data, data.fit()):
+        if row["kind"] == "note" or row["covariate"] in names:
+            yield row
+        elif row["covariate"].startswith("\0"):
+            yield row | {"model": "between_customers", "covariate": row["covariate"][1:]}
+
+
+def _ratios(model: str, data: _Data, fit: CoxFit) -> Iterator[Row]:
+    if not fit.converged:
+        yield note(f"No {model} hazard ratios: the Cox fit did not converge.", "more events")
+        return
+    robust = fit.robust_standard_errors
+    errors = fit.standard_errors if robust is None else robust
+    customers = np.unique(data.customer)
+    if data.clusters is not None and len(np.unique(data.clusters[customers])) < FEWEST_EVENTS:
+        yield note(
+            f"No {model} hazard ratios: too few clusters for errors that can be trusted.",
+            f"at least {FEWEST_EVENTS} values of attrition_churn_cluster_by",
+        )
+        return
+    for column, coefficient, error in zip(fit.columns, fit.coefficients, errors, strict=True):
+        covariate = data.covariates[column]
+        yield _labels("hazard_ratio", model, data) | {
+            "covariate": covariate.name,
+            "unit": covariate.unit,
+            "standard_deviation": covariate.standard_deviation,
+            "coefficient": coefficient,
+            "standard_error": error,
+            "p_value": 2 * norm.sf(abs(coefficient) / error) if error > 0 else None,
+            "customers": len(customers),
+            "events": int(data.event.sum()),
+        }
+
+
+def _tests(model: str, data: _Data, tests: Proportionality) -> Iterator[Row]:
+    for name, test in [*tests.by_name.items(), ("(all)", tests.overall)]:
+        if test is not None:
+            yield _labels("proportionality", model, data) | {"covariate": name} | vars(test)
+
+
+def _labels(kind: str, model: str, data: _Data) -> Row:
+    return {"kind": kind, "model": model, "stratified_on": ", ".join(data.stratified_on) or None}
+
+
+def _dropped_notes(dropped: dict[str, str]) -> Iterator[Row]:
+    for reason in sorted(set(dropped.values())):
+        names = ", ".join(name for name in dropped if dropped[name] == reason)
+        needed = {
+            "too few events": f"{EVENTS_PER_COVARIATE} customers with an event for each covariate",
+            "infinite": "events on both sides of the covariate",
+        }.get(reason, "variation of its own among customers of the same tenure")
+        yield note(f"No hazard ratio ({reason}): {names}.", needed)

@@ -1,0 +1,148 @@
+"""A fitted risk model: a learner's score, calibrated on customers it has not seen."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from attrition.churn.calibration import Calibration, calibrate
+from attrition.churn.design import Covariate, build_design
+from attrition.churn.learners import LEARNERS, Features, Lesson, Scorer
+from attrition.churn.panel import HORIZON_WEEKS, Cohort, Flags, Floats, Integers, Panel
+from attrition.churn.segments import FEWEST_EVENTS, Segment
+
+FOLDS = 3
+# With this many events for each covariate a Cox model overfits too little to need folds.
+AMPLE_EVENTS_PER_COVARIATE = 20
+ROWS_FOR_VARIANCE = 2_000
+HELD_OUT_IN_TEN = 3
+LONGEST_FOLLOW_UP = 52
+
+
+@dataclass(frozen=True)
+class Task:
+    """A lesson, with the outcomes that calibrate it and the week whose level is wanted."""
+
+    lesson: Lesson
+    covariates: Sequence[Covariate]
+    outcomes: Cohort
+    week: int
+
+
+@dataclass(frozen=True)
+class RiskModel:
+    scorers: Sequence[Scorer]
+    sign: int
+    calibrations: Mapping[int, Calibration]  # By horizon in weeks.
+    fit_seconds: float
+
+    def risk(self, features: Features) -> Floats:
+        """Higher where the customer is likelier to be lost."""
+        risk: Floats = self.sign * np.mean([scorer(features) for scorer in self.scorers], axis=0)
+        return risk
+
+    def probability(self, features: Features) -> Floats:
+        return self.calibrations[HORIZON_WEEKS].probability(self.risk(features))
+
+
+def fit_model(name: str, task: Task, horizons: Sequence[int] = (HORIZON_WEEKS,)) -> RiskModel:
+    """Average a fit for each fold, and calibrate on each fold's scores from the fit without it."""
+    began = time.thread_time()
+    lesson, learn = task.lesson, LEARNERS[name]
+    panel, cohort = lesson.panel, lesson.cohort
+    events = panel.customers_in(cohort.rows[cohort.event])
+    is_ample = events >= AMPLE_EVENTS_PER_COVARIATE * len(task.covariates)
+    if name == "recency" or (name.endswith("cox") and is_ample):
+        scorers = [learn(lesson)]
+        unseen = scorers[0](lesson.features.take(cohort.rows))
+    else:
+        scorers, unseen = [], np.zeros(len(cohort.rows))
+        for fold in range(FOLDS):
+            is_kept = panel.customer % FOLDS != fold
+            kept = is_kept[cohort.rows]
+            if kept.any():
+                scorers.append(learn(_only(lesson, is_kept)))
+            if kept.any() and not kept.all():
+                unseen[~kept] = scorers[-1](lesson.features.take(cohort.rows[~kept]))
+        unseen = _as_if_averaged(unseen, scorers, lesson.features.take(cohort.rows))
+    sign = -1 if lesson.is_inferred else 1
+    calibrations = {}
+    for weeks in horizons:
+        known = task.outcomes.seen >= weeks
+        if known.sum() >= 2 * FEWEST_EVENTS:
+            lost = task.outcomes.lost_within(weeks, lesson.is_inferred)[known]
+            landmark = lesson.landmark[known]
+            calibrations[weeks] = calibrate(sign * unseen[known], lost, landmark, task.week)
+    return RiskModel(scorers, sign, calibrations, time.thread_time() - began)
+
+
+def landmark_task(segment: Segment, week: int) -> Task | None:
+    """Learn from the landmarks whose horizon was over when `week` began, if there are enough."""
+    panel = segment.panel if week == 0 else segment.earlier_panel
+    outcomes = panel.follow(panel.landmarks_known_by(week), HORIZON_WEEKS)
+    if not has_both_outcomes(panel, outcomes):
+        return None
+    training = panel.ended_by(week)
+    features, covariates = _features(segment, panel, training)
+    cohort = whole_horizon(outcomes) if segment.is_inferred else outcomes
+    landmark = panel.week[cohort.rows]
+    lesson = Lesson(panel, features, cohort, landmark, training, segment.is_inferred)
+    return Task(lesson, covariates, outcomes, week)
+
+
+def snapshot_task(segment: Segment) -> tuple[Task, Cohort] | None:
+    """Learn from seven in ten customers' snapshots. Also returns the other three in ten."""
+    panel = segment.panel
+    everyone = panel.follow(panel.snapshots(), LONGEST_FOLLOW_UP)
+    is_kept = panel.customer % 10 >= HELD_OUT_IN_TEN
+    cohort, held_out = (everyone.take(side[everyone.rows]) for side in (is_kept, ~is_kept))
+    if min(cohort.event.sum(), held_out.event.sum()) < FEWEST_EVENTS:
+        return None
+    training = panel.ended_by(0) & is_kept
+    features, covariates = _features(segment, panel, training)
+    landmark: Integers = np.zeros_like(cohort.rows)
+    lesson = Lesson(panel, features, cohort, landmark, training, segment.is_inferred)
+    return Task(lesson, covariates, cohort, 0), held_out
+
+
+def whole_horizon(cohort: Cohort) -> Cohort:
+    """One interval for the horizon. Whether a customer returns matters, not in which week."""
+    return replace(cohort, duration=np.ones_like(cohort.duration))
+
+
+def has_both_outcomes(panel: Panel, cohort: Cohort) -> bool:
+    sides = (cohort.rows[cohort.event], cohort.rows[~cohort.event])
+    return min(panel.customers_in(rows) for rows in sides) >= FEWEST_EVENTS
+
+
+def _as_if_averaged(unseen: Floats, scorers: Sequence[Scorer], features: Features) -> Floats:
+    """Shrink single fits' scores by the share of their variance that averaging cancels.
+
+    Otherwise the calibration would discount noise that the average does not have, and would
+    understate the highest risks.
+    """
+    some = features.take(np.arange(0, len(unseen), 1 + len(unseen) // ROWS_FOR_VARIANCE))
+    scores = np.array([scorer(some) for scorer in scorers])
+    single = scores.var(axis=1).mean()
+    share = scores.mean(axis=0).var() / single if single else 1
+    shrunk: Floats = unseen.mean() + share * (unseen - unseen.mean())
+    return shrunk
+
+
+def _features(segment: Segment, panel: Panel, training: Flags) -> tuple[Features, list[Covariate]]:
+    design = build_design(panel, segment.attributes, training)
+    silent_weeks = panel.behaviour.get("silent_weeks", np.zeros(len(training))).astype(float)
+    return Features(
+        np.ascontiguousarray(design.matrix), panel.start, silent_weeks
+    ), design.covariates
+
+
+def _only(lesson: Lesson, is_kept: Flags) -> Lesson:
+    kept = is_kept[lesson.cohort.rows]
+    return replace(
+        lesson,
+        cohort=lesson.cohort.take(kept),
+        landmark=lesson.landmark[kept],
+        weeks=lesson.weeks & is_kept,
+    )

@@ -1,0 +1,70 @@
+"""Split the SQL panel into segments, and gather what is fitted on each into one table."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from attrition.churn.panel import Integers, Panel, signal_names
+
+FEWEST_EVENTS = 10
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Segment:
+    name: str
+    is_inferred: bool
+    panel: Panel
+    earlier_panel: Panel  # With the lapse rules as they stood a horizon before the as-of date.
+    attributes: pd.DataFrame  # Long: customer, attribute, attribute_value, attribute_number.
+    customer_keys: Integers  # By the panel's customer number.
+
+
+def split_segments(
+    sample: pa.Table, weeks: pa.Table, spans: pa.Table, attributes: pa.Table, signals: pa.Table
+) -> Iterator[Segment]:
+    """A segment's panel is its `weeks`, or its `spans` if it has no activity."""
+    everyone = sample.to_pandas().sort_values("draw")
+    everyone["customer"] = everyone["draw"] - 1
+    keyed = attributes.to_pandas().merge(everyone[["segment", "customer_id", "customer"]])
+    for name, members in everyone.groupby("segment", sort=True):
+        has_activity = members["segment_has_activity"].iloc[0]
+        is_inferred = bool(members["is_inferred"].iloc[0])
+        if is_inferred and not has_activity:
+            continue
+        keys = members["customer_key"].to_numpy(np.int64)
+        source = weeks if has_activity else spans
+        rows = source.filter(pc.is_in(source["customer_key"], pa.array(keys, pa.int32())))
+        views = [rows]
+        if is_inferred:
+            views = [rows.filter(pc.invert(rows[flag])) for flag in ("is_lapsed", "was_lapsed")]
+        panels = [
+            Panel.from_table(
+                view,
+                pd.Index(keys).get_indexer(view["customer_key"].to_numpy()),
+                signal_names(signals),
+            )
+            for view in views
+        ]
+        own = keyed[keyed["segment"] == name]
+        yield Segment(str(name), is_inferred, panels[0], panels[-1], own, keys)
+
+
+def fit_each(
+    segments: Iterable[Segment], fit: Callable[[Segment], Iterable[Row]], schema: pa.Schema
+) -> pa.Table:
+    tables = [
+        pa.Table.from_pylist([{"segment": each.name, **row} for row in fit(each)], schema=schema)
+        for each in segments
+    ]
+    return pa.concat_tables([schema.empty_table(), *tables])
+
+
+def note(reason: str, needed: str) -> Row:
+    return {"kind": "note", "reason": reason, "needed": needed}

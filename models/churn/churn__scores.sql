@@ -9,6 +9,10 @@ customers as (
     select * from {{ ref('attrition', 'churn_customers') }}
 ),
 
+outlook as (
+    select * from {{ ref('attrition', 'churn_outlook') }}
+),
+
 valued as (
     select
         customers.segment,
@@ -22,9 +26,15 @@ valued as (
         scores.model,
         scores.reason_1,
         scores.reason_2,
-        scores.reason_3
+        scores.reason_3,
+        outlook.likely_route,
+        outlook.route_warning_weeks,
+        outlook.route_warned_share,
+        outlook.is_deteriorating,
+        outlook.deteriorated_on
     from scores
     inner join customers on scores.customer_key = customers.customer_key
+    left join outlook on scores.customer_key = outlook.customer_key
 )
 
 select

@@ -60,3 +60,20 @@ models:
       - name: reason_3
         data_type: string
         description: The third reason, if there is one.
+      - name: likely_route
+        data_type: string
+        description: The route in churn__routes that their recent weeks resemble; empty if there is none.
+      - name: route_warning_weeks
+        data_type: double
+        description: >
+          That route's median warning in the weekly replay. It is 0 where its alarms are no better than chance,
+          and empty where too few have left by it.
+      - name: route_warned_share
+        data_type: double
+        description: The share of that route's losses that had a warning.
+      - name: is_deteriorating
+        data_type: boolean
+        description: Whether an alarm stands now; empty with no activity.
+      - name: deteriorated_on
+        data_type: date
+        description: The day to which that alarm dates the change.

@@ -2,16 +2,52 @@
 
 with fit as (
     select * from {{ ref('attrition', 'forecast_fit') }}
+),
+
+weights as (
+    select * from {{ ref('attrition', 'forecast__weights') }}
+),
+
+strategies as (
+    select * from {{ ref('attrition', 'forecast_grid__selection_strategies') }}
+),
+
+winners as (
+    select
+        fit.segment,
+        fit.winner.metric,
+        fit.winner.guarded_ratios
+    from fit
+    where fit.kind = 'winner'
+),
+
+chosen as (
+    select
+        segment,
+        metric,
+        case when count(*) = 1 then min(candidate) else 'combined' end as specification
+    from weights
+    group by segment, metric
 )
 
 select
-    fit.segment,
-    fit.choice.metric,
-    fit.choice.specification,
-    fit.choice.origins,
-    fit.choice.loss,
-    fit.choice.floor_loss,
-    fit.choice.guarded_ratios
-from fit
-where fit.kind = 'choice'
-order by fit.segment, fit.choice.metric
+    chosen.segment,
+    chosen.metric,
+    chosen.specification,
+    cast(coalesce(strategies.origins, 0) as integer) as origins,
+    strategies.total_wape as loss,
+    floors.total_wape as floor_loss,
+    cast(winners.guarded_ratios as bigint) as guarded_ratios
+from chosen
+inner join winners on chosen.segment = winners.segment and chosen.metric = winners.metric
+left join strategies
+    on
+        chosen.segment = strategies.segment
+        and chosen.metric = strategies.metric
+        and strategies.is_published
+left join strategies as floors
+    on
+        chosen.segment = floors.segment
+        and chosen.metric = floors.metric
+        and floors.strategy = 'floor'
+order by chosen.segment, chosen.metric

@@ -1,9 +1,9 @@
 models:
   - name: forecast_fit
     description: >
-      The grid's results for each segment. `kind` names the struct column that a row fills:
-      `cohort_forecast`, `choice` or `note`.
+      Forecasts and backtests for each segment. `kind` names the struct column that a row fills.
     config:
+      post_hook: "{{ attrition.stop_on_problem() }}"
       schema: internal
       contract: {enforced: false}
       enabled: &with_activity >-

@@ -45,6 +45,13 @@ class RetirementRule(StrictModel):
     measure: Literal["rate", "upper_bound"] | None = None
 
 
+class Handover(StrictModel):
+    age: Annotated[int, Field(ge=1, le=10_000)]
+    method: Literal["per_age_decay", "pooled_decay", "carry_flat", "active_times_conversion"] = (
+        "per_age_decay"
+    )
+
+
 class Settings(StrictModel):
     key_prefix: ClassVar[str] = PREFIX
 
@@ -61,6 +68,8 @@ class Settings(StrictModel):
     timezone: TimeZone = "UTC"
     week_start: Weekday = "monday"
     max_decay_ratio: Annotated[float, Field(gt=1, allow_inf_nan=False)] = 5.0
+    forecast_pins: dict[str, str] = {}
+    forecast_handovers: dict[str, Handover] = {}
     states: dict[str, str | list[str]] = {}
     eliminated_state: str = "eliminated"
     max_retirement_gap: Annotated[float, Field(ge=0, le=1)] = 0.03

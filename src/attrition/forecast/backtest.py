@@ -1,4 +1,4 @@
-"""Replaying the grid over rolling origins, choosing at each on what was known by then."""
+"""The grid of one metric, replayed over rolling origins."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,79 +7,52 @@ from typing import Self
 import numpy as np
 
 from attrition.forecast.grid import forecast_grid
-from attrition.forecast.specifications import Specification
-from attrition.forecast.triangle import Floats, Triangle, ratio
-
-ORIGINS = 9
+from attrition.forecast.history import Plan
+from attrition.forecast.scores import ABSOLUTE_ERROR, band_starts, score
+from attrition.forecast.selection import winner
+from attrition.forecast.triangle import Floats, Integers, Triangle
 
 
 @dataclass(frozen=True)
-class Errors:
-    """The errors of one origin's forecasts. Every specification has the same cells."""
+class Backtest:
+    """Each mapping is keyed by origin."""
 
-    origin: int
-    of_cells: Floats  # [specification, horizon], the root of the sum of squares over cohorts
-    of_totals: Floats  # [specification, horizon], the absolute error of the sum over cohorts
-    actual: Floats  # [horizon], absolute values summed over cohorts
+    scores: dict[int, Floats]  # [sum, specification, age band, horizon]
+    winners: dict[int, int]  # the best specification on the outcomes known there
+    winning_paths: dict[int, Floats]  # [cohort, horizon]
+    floor_paths: dict[int, Floats]
 
     @classmethod
-    def measure(cls, origin: int, forecasts: Floats, outcomes: Floats) -> Self:
-        misses = forecasts - np.nan_to_num(outcomes)
-        misses *= ~np.isnan(outcomes)
-        actual = np.nansum(np.abs(outcomes), axis=0)
-        # Squares, since absolute errors favour forecasts near zero on thin cohorts.
-        of_cells = np.sqrt(np.einsum("sch,sch->sh", misses, misses))
-        return cls(origin, of_cells, np.abs(misses.sum(axis=1)), actual)
+    def run(cls, triangle: Triangle, origins: Sequence[int], plan: Plan) -> Self:
+        """`origins` rise. Bands go by a cohort's age at the origin."""
+        made = cls({}, {}, {}, {})
+        starts = band_starts(plan.per_year)
+        for origin in origins:
+            known = triangle.as_of(origin)
+            paths = forecast_grid(known, plan.specifications, plan.horizon, plan.max_ratio)
+            band = np.searchsorted(starts, known.ages, side="right") - 1
+            members = np.equal.outer(np.arange(len(starts)), band).astype(float)
+            made.scores[origin] = score(paths, triangle.outcomes(origin, plan.horizon), members)
+            chosen = made.winners[origin] = winner(made.losses(origin))
+            made.winning_paths[origin], made.floor_paths[origin] = paths[[chosen, 0]]
+        return made
 
-
-@dataclass(frozen=True)
-class Choice:
-    """The specification preferred at an origin, and its forecast from there."""
-
-    origin: int
-    specification: Specification
-    forecast: Floats  # [cohort, horizon]
-    loss: float  # NaN when no outcome was known
-    floor_loss: float
-
-
-def rolling_origins(triangle: Triangle, horizon: int) -> list[int]:
-    """Up to nine past origins, spread so that the earliest have seen the whole horizon play out."""
-    periods = int((~np.isnan(triangle.values)).sum(axis=1).max(initial=0))
-    # A third of the history is kept back, so the first origin has something to learn from.
-    reach = min(horizon + ORIGINS - 1, 2 * periods // 3)
-    steps_back = np.linspace(reach, 1, min(ORIGINS, reach)).round()
-    return [triangle.origin - int(steps) for steps in steps_back]
-
-
-def known_losses(errors: Sequence[Errors], origin: int) -> tuple[Floats, float]:
-    """Each specification's loss on the outcomes known at `origin`, and those outcomes' size."""
-    loss, actual = np.zeros(1), 0.0
-    for past in errors:
-        known = max(origin - past.origin, 0)
-        loss = loss + (past.of_cells[:, :known] + past.of_totals[:, :known]).sum(axis=1) / 2
-        actual += past.actual[:known].sum()
-    return loss, actual
-
-
-def replay(
-    triangle: Triangle,
-    specifications: Sequence[Specification],
-    origins: Sequence[int],
-    horizon: int,
-    max_ratio: float,
-) -> list[Choice]:
-    """Choose and forecast at each origin, in rising order. The first specification is the floor."""
-    errors: list[Errors] = []
-    choices = []
-    for origin in origins:
-        forecasts = forecast_grid(triangle.as_of(origin), specifications, horizon, max_ratio)
-        loss, actual = known_losses(errors, origin)
-        # Specifications that differ only by rounding tie, and the earliest listed wins.
-        best = int(np.argmax(loss <= loss.min() + 1e-9 * actual))
-        shares = ratio(loss, np.array(actual))
-        choices.append(
-            Choice(origin, specifications[best], forecasts[best].copy(), shares[best], shares[0])
+    def known_scores(self, origin: int) -> Floats:
+        """The observability rule: only outcomes that had come in by `origin`."""
+        total: Floats = np.sum(
+            [
+                scores * (past + np.arange(1, scores.shape[-1] + 1) <= origin)
+                for past, scores in self.scores.items()
+                if past <= origin
+            ],
+            axis=0,
         )
-        errors.append(Errors.measure(origin, forecasts, triangle.outcomes(origin, horizon)))
-    return choices
+        return total
+
+    def losses(self, origin: int) -> Floats:
+        losses: Floats = self.known_scores(origin)[ABSOLUTE_ERROR]
+        return losses
+
+    def score_choice(self, origin: int, choice: Integers) -> Floats:
+        """[sum, age band, horizon] for a specification in each [age band, horizon]."""
+        return np.take_along_axis(self.scores[origin], choice[None, None], axis=1)[:, 0]

@@ -1,118 +1,119 @@
-"""From the cohort panel to rows of forecasts, choices and notes."""
+"""From cohort cells to rows of forecasts, comparisons and notes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
+from dataclasses import asdict
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.forecast.coherence import ADDITIVE
-from attrition.forecast.guard import count_outliers
-from attrition.forecast.intervals import MIN_ERRORS
-from attrition.forecast.rows import combine, note, rows
+from attrition.forecast.candidates import survivors_of
+from attrition.forecast.cells import read_history
+from attrition.forecast.history import PERIODS_BEFORE_AN_ORIGIN, History, Plan, rolling_origins
+from attrition.forecast.overrides import find_mistake
+from attrition.forecast.rows import combine, note, problem, records
+from attrition.forecast.sbg import BetaGeometric
 from attrition.forecast.segment import SegmentForecast, forecast_segment
-from attrition.forecast.specifications import Specification, read_specifications
-from attrition.forecast.triangle import Triangle
+from attrition.forecast.specifications import read_specifications
+from attrition.forecast.summary import Summary, summary_tables
+from attrition.settings import Settings
 
 
-def fit_forecasts(panel: pa.Table, seed: pa.Table, horizon: int, max_ratio: float) -> pa.Table:
-    """Forecast each segment of `panel`.
+def fit_forecasts(cells: pa.Table, seed: pa.Table, settings: Settings) -> pa.Table:
+    """Forecast each segment of `cells`, from the last complete period of any of them.
 
-    It has segment, cohort_index, age, is_complete, is_opening_cohort, cohort_size and the additive
-    metrics, with a row for each cohort in every period up to the last complete one.
+    It has segment, metric, cohort_index, age, value, is_complete and is_opening_cohort; and
+    cohort_size and survivors, null where they are not known.
     """
-    specifications = read_specifications(seed)
+    plan = Plan(
+        read_specifications(seed),
+        settings.horizon_periods,
+        settings.periods_per_year,
+        settings.max_decay_ratio,
+        settings.forecast_pins,
+        settings.forecast_handovers,
+    )
+    if mistake := find_mistake(plan, cells["metric"].unique().to_pylist()):
+        return problem(mistake)
+    complete = cells.filter(pc.field("is_complete"))
+    periods = pc.add(complete["cohort_index"], complete["age"]).to_numpy()
+    now = int(periods.max()) if len(periods) else 0
+    origins = [*rolling_origins(int(periods.min(initial=now)), now, plan.horizon), now]
+
     tables: list[pa.Table] = []
-    for segment in sorted(panel["segment"].unique().to_pylist()):
-        cells = panel.filter((pc.field("segment") == segment) & pc.field("is_complete"))
-        tables.extend(_segment_rows(segment, cells, specifications, horizon, max_ratio))
-    return combine(tables)
+    summaries = {}
+    for segment in sorted(cells["segment"].unique().to_pylist()):
+        own = complete.filter(pc.field("segment") == segment)
+        table, summary = fit_segment(segment, own, origins, plan)
+        tables.append(table)
+        if summary:
+            summaries[segment] = summary
+    return combine([*tables, *summary_tables(summaries)])
 
 
-def _segment_rows(
-    segment: str,
-    cells: pa.Table,
-    specifications: Sequence[Specification],
-    horizon: int,
-    max_ratio: float,
-) -> Iterator[pa.Table]:
-    if cells.num_rows == 0:
-        yield note(segment, "No cohort has finished a period.", "One complete period of activity.")
-        return
-    cohort, age = (cells[name].cast(pa.int64()).to_numpy() for name in ("cohort_index", "age"))
-    is_opening = cells["is_opening_cohort"].to_numpy()
-    origin = int((cohort + age).max())
-    history = {
-        metric: Triangle.from_cells(cohort, age, cells[metric].to_numpy(), is_opening, origin)
-        for metric in ADDITIVE
-    }
-    first_cell = np.unique(cohort, return_index=True)[1]
-    cohort_size = cells["cohort_size"].to_numpy()[first_cell].astype(float)
-    result = forecast_segment(history, cohort_size, specifications, horizon, max_ratio)
-    yield from _forecast_rows(segment, result, history["active_customers"], horizon)
-    yield _choice_rows(segment, result, history, max_ratio)
-    yield from _notes(segment, result)
+def fit_segment(
+    segment: str, cells: pa.Table, origins: list[int], plan: Plan
+) -> tuple[pa.Table, dict[str, Summary]]:
+    history, skipped = read_history(cells, origins[-1])
+    tables = []
+    if skipped or not history.metrics:
+        subject = f"No forecast of {', '.join(skipped)}" if history.metrics else "No forecast"
+        reason = f"{subject}: no cohort has finished a period after its first."
+        tables.append(note(segment, reason, "Two complete periods."))
+    if not history.metrics:
+        return combine(tables), {}
+
+    start = max(history.metrics[metric].first_period for metric in history.direct)
+    usable = [each for each in origins[:-1] if each - start + 1 >= PERIODS_BEFORE_AN_ORIGIN]
+    forecast, comparisons = forecast_segment(history, [*usable, origins[-1]], plan)
+    tables += [
+        *forecast.tables(segment),
+        *comparisons.tables(segment),
+        *_retention(segment, history),
+        *_notes(segment, forecast, plan),
+    ]
+    return combine(tables), forecast.summaries()
 
 
-def _forecast_rows(
-    segment: str, result: SegmentForecast, triangle: Triangle, horizon: int
-) -> Iterator[pa.Table]:
-    cells = {
-        "cohort_index": np.repeat(triangle.births, horizon),
-        "age": triangle.target_ages(horizon).ravel(),
-        "horizon": np.tile(np.arange(1, horizon + 1), len(triangle.births)),
-    }
-    for metric, forecast in result.forecasts.items():
-        if np.isnan(forecast).all():
-            continue
-        lower, upper = result.bounds[metric]
-        # Adding zero turns a negative zero into a plain one.
-        columns = {
-            "metric": [metric] * forecast.size,
-            "forecast": forecast.ravel() + 0.0,
-            "lower_bound": lower.ravel() + 0.0,
-            "upper_bound": upper.ravel() + 0.0,
-        }
-        yield rows(segment, "cohort_forecast", cells | columns)
+def _retention(segment: str, history: History) -> Iterator[pa.Table]:
+    for metric in history.direct if history.sizes is None else history.direct[:1]:
+        survivors = survivors_of(history, metric)
+        fitted = survivors and BetaGeometric.fit(survivors)
+        if fitted:
+            counted = metric if history.sizes is None else "customers"
+            yield records(segment, "retention", [asdict(fitted) | {"counted": counted}])
 
 
-def _choice_rows(
-    segment: str, result: SegmentForecast, history: Mapping[str, Triangle], max_ratio: float
-) -> pa.Table:
-    choices = result.choices.values()
-    columns = {
-        "metric": list(result.choices),
-        "specification": [choice.specification.specification for choice in choices],
-        "origins": [result.past_origins] * len(choices),
-        "loss": [choice.loss for choice in choices],
-        "floor_loss": [choice.floor_loss for choice in choices],
-        "guarded_ratios": [count_outliers(history[m], max_ratio) for m in result.choices],
-    }
-    return rows(segment, "choice", columns)
-
-
-def _notes(segment: str, result: SegmentForecast) -> Iterator[pa.Table]:
-    if result.past_origins == 0:
+def _notes(segment: str, forecast: SegmentForecast, plan: Plan) -> Iterator[pa.Table]:
+    history, now = forecast.history, forecast.outlooks[-1]
+    periods = now.origin + 1 - min(each.first_period for each in history.metrics.values())
+    if len(forecast.outlooks) == 1:
         yield note(
             segment,
-            "With one complete period there is no earlier forecast to check, so none was chosen.",
-            "Two complete periods, and many more for a choice worth trusting.",
+            "The history is too short for a backtest, so the intervals are the model's alone.",
+            f"{PERIODS_BEFORE_AN_ORIGIN + 1} complete periods.",
         )
-    undefined = [m for m, forecast in result.forecasts.items() if np.isnan(forecast).all()]
-    if undefined:
+    elif periods <= plan.per_year:
+        yield note(
+            segment,
+            "No time of year has been seen twice, so a season is hard to tell from growth.",
+            f"More than {plan.per_year} complete periods.",
+        )
+    if undefined := sorted(history.metrics.keys() - forecast.metrics):
         yield note(
             segment,
             f"No forecast of {', '.join(undefined)}: the denominator has always been zero.",
             "Activity with positive revenue in a complete period.",
         )
-    unbounded = [
-        metric
-        for metric, (lower, _) in result.bounds.items()
-        if metric not in undefined and np.isnan(lower).all()
-    ]
-    if unbounded:
+    if lone := sorted(set(forecast.metrics) - set(forecast.totalled)):
         yield note(
             segment,
-            f"No interval for {', '.join(unbounded)}: too few earlier forecasts have an outcome.",
-            f"{MIN_ERRORS} outcomes, which takes five or six complete periods.",
+            f"No totals of {', '.join(lone)}: a ratio cannot be summed over cohorts.",
+            "Its numerator and denominator, as metrics over the same cohorts.",
         )
+    for metric, pin in sorted(plan.pins.items()):
+        if metric in history.metrics and list(now.weights.get(metric, ())) != [pin]:
+            yield note(
+                segment,
+                f"{metric} is pinned to {pin}, which cannot be fitted here, so it has the default.",
+                "For sbg, customers who have churned; for a ratio, a row of the seed.",
+            )

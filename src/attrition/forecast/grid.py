@@ -49,6 +49,9 @@ def forecast_grid(
 
     paths = np.stack([forecast(s.basis, s.estimator, s.window_size) for s in specifications])
     fill_gaps(paths, triangle)
+    if triangle.peak:
+        # Ratios that each pass the guard can still compound without limit.
+        np.clip(paths, -max_ratio * triangle.peak, max_ratio * triangle.peak, out=paths)
     if np.nansum(triangle.values[:, 1:]) >= 0:
         # One large refund is no reason to expect a cohort to lose money from now on.
         np.maximum(paths, 0, out=paths)

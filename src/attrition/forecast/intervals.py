@@ -1,74 +1,74 @@
-"""80% intervals from the errors of forecasts made at earlier origins."""
+"""80% intervals: the model's own variance, rescaled by the errors made at earlier origins."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import ndtri, stdtrit
+from scipy.special import gammaincinv, ndtri
 
-from attrition.forecast.triangle import Floats, Integers
+from attrition.forecast.triangle import Floats, ratio
 
 TAILS = (0.1, 0.9)
-MIN_ERRORS = 9  # the fewest whose range holds the next one 80% of the time
-NEIGHBOURS = 60
-# Noise grows with the square root of a cell's size and shared shocks in proportion to it.
-ERROR_GROWTH = 0.75
+MODEL_WEIGHT = 4.0  # the model's variance counts as this many periods of errors
+MOST_PERIODS = 24
+HORIZON_REACH = 2.0  # in doublings: errors at nearby horizons count for more
+MEAN_ABSOLUTE_NORMAL = np.sqrt(2 / np.pi)
+LARGEST_SURPRISE = 8.0
+ROUNDS_TO_ZERO = 0.1  # of the forecast
 
 
-def interval(
-    origins: Sequence[int],
-    forecasts: Sequence[Floats],
-    outcomes: Sequence[Floats],
-    sizes: Sequence[Floats],
-) -> tuple[Floats, Floats]:
-    """Bounds for the last of `forecasts`, NaN if the earlier ones have too few known outcomes.
+@dataclass(frozen=True)
+class Estimate:
+    """A forecast from one origin. Arrays end in [horizon]; `actual` is NaN where unknown."""
 
-    Each array is [cohort, horizon], one for each origin. A cell borrows the scaled errors of past
-    cells with a nearby horizon and a similar entry in `sizes`.
-    """
-    forecast, size = forecasts[-1], sizes[-1]
-    bounds = np.full((2, *forecast.shape), np.nan)
-    actual, past = np.concatenate(outcomes), np.concatenate(forecasts)
-    known = ~np.isnan(actual - past)
-    if known.sum() < MIN_ERRORS:
-        return bounds[0], bounds[1]
+    origin: int
+    forecast: Floats
+    variance: Floats
+    actual: Floats
 
-    past, past_size = past[known], np.concatenate(sizes)[known]
-    past_row, past_step = np.nonzero(known)
-    past_period = np.repeat(origins, [len(each) for each in forecasts])[past_row] + past_step
-    # Keeps a forecast of zero from claiming certainty.
-    least = 0.1 * np.abs(actual[known]).mean() or 1.0
-    errors = (actual[known] - past) / (np.abs(past) + least) ** ERROR_GROWTH
-    scale = (np.abs(forecast) + least) ** ERROR_GROWTH
-    furthest = past_step.max()
-    step = np.broadcast_to(np.arange(forecast.shape[1]), forecast.shape)
+    def bounds(self) -> Floats:
+        """[2, ...]: gamma quantiles, which stay above zero; normal ones for losses."""
+        tails = np.reshape(TAILS, (2,) + (1,) * self.forecast.ndim)
+        normal = self.forecast + ndtri(tails) * np.sqrt(self.variance)
+        # A flatter gamma than this has nearly all its mass at zero, and its upper bound shrinks.
+        shape = np.maximum(ratio(self.forecast**2, self.variance), 0.01)
+        skewed = (self.forecast > 0) & (shape < 1e6)
+        shape = np.where(skewed, shape, 1)
+        share = gammaincinv(shape, tails) / shape
+        gamma = self.forecast * np.where(share < ROUNDS_TO_ZERO, 0, share)
+        lower, upper = np.where(skewed, gamma, normal)
+        lower = np.where(self.forecast == 0, 0, lower)
+        return np.stack([np.minimum(lower, self.forecast), np.maximum(upper, self.forecast)])
 
-    # Cells are placed on a coarse lattice, so that each point of it is looked up only once.
-    least_size = 0.1 * np.abs(past_size).mean() or 1.0
-    past_points, past_point, counts = np.unique(
-        _place(past_step, past_size / least_size), return_inverse=True, return_counts=True
-    )
-    place = _place(np.minimum(step, furthest), size / least_size)
-    enough = min(NEIGHBOURS, len(errors) // 2 + MIN_ERRORS, len(errors))
-    for point in np.unique(place):
-        distance = np.abs(past_points - point)
-        nearest = np.argsort(distance)
-        reach = distance[nearest][np.searchsorted(counts[nearest].cumsum(), enough)]
-        near = np.flatnonzero((distance <= reach)[past_point])
-        tails = np.quantile(errors[near], TAILS, method="weibull")
-        bounds[:, place == point] = tails[:, None] * _allowance(len(np.unique(past_period[near])))
-
-    # Past the furthest horizon tested, errors are taken to grow like a random walk.
-    bounds = forecast + bounds * scale * np.sqrt(np.maximum((step + 1) / (furthest + 1), 1))
-    return np.minimum(bounds[0], forecast), np.maximum(bounds[1], forecast)
+    def surprises(self) -> Floats:
+        """Errors in standard deviations, on the cube-root scale where a gamma is near normal."""
+        spread = ratio(self.variance, self.forecast**2)
+        spread = np.where((spread > 0) & (self.forecast > 0), spread, np.nan)
+        if self.forecast.ndim > 1:
+            # Most outcomes of a thin cell are zero, which says little about its spread.
+            spread = np.where(spread < 1, spread, np.nan)
+        off = np.cbrt(ratio(self.actual, self.forecast)) - 1 + np.minimum(spread, 1) / 9
+        surprises: Floats = np.minimum(np.abs(off) * 3 / np.sqrt(spread), LARGEST_SURPRISE)
+        return surprises.reshape(-1, self.forecast.shape[-1])
 
 
-def _allowance(periods: int) -> float:
-    """Cohorts share a period's shocks, so errors seen in few periods understate the next ones."""
-    return float(stdtrit(periods, TAILS[1]) / ndtri(TAILS[1]) * np.sqrt(1 + 1 / periods))
+def calibrate(estimates: Sequence[Estimate]) -> list[Estimate]:
+    """Rescale each variance by how surprising the outcomes known at its origin had been."""
+    steps = np.arange(1, estimates[0].forecast.shape[-1] + 1)
+    nearness = np.exp(-0.5 * (np.log2(steps[:, None] / steps) / HORIZON_REACH) ** 2)
+    surprises = [each.surprises() for each in estimates]
+    sums = np.array([np.nansum(each, axis=0) for each in surprises])
+    counts = np.array([(~np.isnan(each)).sum(axis=0) for each in surprises])
+    periods = np.array([each.origin for each in estimates])[:, None] + steps
 
-
-def _place(step: Integers, size: Floats) -> NDArray[np.complex128]:
-    """A point in a plane where one unit is a doubling of the horizon or of the size."""
-    points: NDArray[np.complex128] = np.log2(step + 1) + 1j * np.log2(np.abs(size) + 1)
-    return points.round()
+    calibrated = []
+    for each in estimates:
+        known = (periods <= each.origin) & (counts > 0)
+        seen = ratio(nearness @ (sums * known).sum(axis=0), nearness @ (counts * known).sum(axis=0))
+        evidence = min(len(np.unique(periods[known])), MOST_PERIODS)
+        scale = np.nan_to_num(seen) / MEAN_ABSOLUTE_NORMAL
+        scale = (MODEL_WEIGHT + evidence * scale) / (MODEL_WEIGHT + evidence)
+        # The scale is itself uncertain.
+        variance = each.variance * scale**2 * (1 + 2 / (MODEL_WEIGHT + evidence))
+        calibrated.append(Estimate(each.origin, each.forecast, variance, each.actual))
+    return calibrated

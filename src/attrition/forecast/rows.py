@@ -1,53 +1,76 @@
 """The one table the fit returns: a `kind` for each row, and a struct column for each kind."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from attrition.forecast.scores import SUMS
+
+Record = dict[str, Any]
+
+
+def _struct(text: str = "", whole: str = "", real: str = "") -> pa.StructType:
+    kinds = ((text, pa.string()), (whole, pa.int32()), (real, pa.float64()))
+    return pa.struct({name: kind for names, kind in kinds for name in names.split()})
+
+
+BOUNDED = "forecast lower_bound upper_bound"
 KINDS = {
-    "cohort_forecast": pa.struct(
-        {
-            "metric": pa.string(),
-            "cohort_index": pa.int64(),
-            "age": pa.int32(),
-            "horizon": pa.int32(),
-            "forecast": pa.float64(),
-            "lower_bound": pa.float64(),
-            "upper_bound": pa.float64(),
-        }
+    "cohort_forecast": _struct("metric", "cohort_index age horizon", BOUNDED),
+    "total": _struct("metric", "origin_index horizon", f"existing_cohorts new_cohorts {BOUNDED}"),
+    # The segment of a summary or a backtest is null for all segments together.
+    "summary": _struct(
+        "metric", "origin_index periods", f"existing_cohorts new_cohorts {BOUNDED} previous"
     ),
-    "choice": pa.struct(
-        {
-            "metric": pa.string(),
-            "specification": pa.string(),
-            "origins": pa.int32(),
-            "loss": pa.float64(),
-            "floor_loss": pa.float64(),
-            "guarded_ratios": pa.int64(),
-        }
+    "backtest": _struct("metric", "origin_index horizon", f"{BOUNDED} actual"),
+    "coverage": _struct("metric scope", "origin_index intervals below above"),
+    "member": _struct("metric candidate", real="weight"),
+    "retention": _struct("counted", real="alpha beta log_likelihood"),
+    "score": _struct(
+        "comparison metric method route",
+        "origin_index switch_age window_size horizon",
+        " ".join([*SUMS, "error_of_totals"]),
     ),
-    "note": pa.struct({"reason": pa.string(), "needed": pa.string()}),
+    "winner": _struct(
+        "metric specification family basis estimator",
+        "window_size origins handover_age guarded_ratios",
+        "wape floor_wape",
+    ),
+    "family_win": _struct("metric family", "first_age last_age wins"),
+    "note": _struct("reason needed"),
 }
-SCHEMA = pa.schema({"segment": pa.string(), "kind": pa.string(), **KINDS})
+SCHEMA = pa.schema({"segment": pa.string(), "kind": pa.string(), **KINDS, "problem": pa.string()})
 
 
 def rows(segment: str | None, kind: str, columns: Mapping[str, Any]) -> pa.Table:
     """Rows of one kind, from columns of equal length. NaN becomes null."""
     fields = list(KINDS[kind])
-    filled = pa.StructArray.from_arrays(
-        [pa.array(columns[field.name], field.type, from_pandas=True) for field in fields],
-        fields=fields,
-    )
+    arrays = [pa.array(columns[field.name], field.type, from_pandas=True) for field in fields]
+    # Adding zero turns a negative zero into a plain one.
+    arrays = [pc.add(each, 0.0) if each.type == pa.float64() else each for each in arrays]
+    filled = pa.StructArray.from_arrays(arrays, fields=fields)
     count = len(filled)
     labels = [pa.repeat(pa.scalar(text, pa.string()), count) for text in (segment, kind)]
     structs = [filled if name == kind else pa.nulls(count, each) for name, each in KINDS.items()]
-    return pa.Table.from_arrays(labels + structs, schema=SCHEMA)
+    return pa.Table.from_arrays([*labels, *structs, pa.nulls(count, pa.string())], schema=SCHEMA)
+
+
+def records(segment: str | None, kind: str, listed: Sequence[Record]) -> pa.Table:
+    """The same from one mapping a row. A field left out is null."""
+    names = [field.name for field in KINDS[kind]]
+    return rows(segment, kind, {name: [each.get(name) for each in listed] for name in names})
 
 
 def note(segment: str | None, reason: str, needed: str) -> pa.Table:
-    return rows(segment, "note", {"reason": [reason], "needed": [needed]})
+    return records(segment, "note", [{"reason": reason, "needed": needed}])
+
+
+def problem(text: str) -> pa.Table:
+    """The row that stops the build."""
+    return pa.Table.from_pylist([{"kind": "problem", "problem": text}], SCHEMA)
 
 
 def combine(tables: Iterable[pa.Table]) -> pa.Table:
-    return pa.concat_tables([SCHEMA.empty_table(), *tables])
+    return pa.concat_tables([SCHEMA.empty_table(), *tables]).combine_chunks()

@@ -1,69 +1,171 @@
-"""One segment's forecast of the six customer metrics."""
+"""One segment's forecast, with its backtests."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
-from attrition.forecast.backtest import Choice, replay, rolling_origins
-from attrition.forecast.coherence import ADDITIVE, RATIOS, derive_ratios, limit_bounds, reconcile
-from attrition.forecast.intervals import interval
-from attrition.forecast.specifications import Specification
-from attrition.forecast.triangle import Floats, Triangle, ratio
+import numpy as np
+import pyarrow as pa
+
+from attrition.forecast.backtest import Backtest
+from attrition.forecast.candidates import propose
+from attrition.forecast.coherence import limit_bounds
+from attrition.forecast.comparisons import Comparisons
+from attrition.forecast.estimates import COHORT, HORIZON, LEVELS, PERIOD, estimate
+from attrition.forecast.history import RATIOS, History, Plan
+from attrition.forecast.intervals import Estimate
+from attrition.forecast.outlook import Outlook, replay
+from attrition.forecast.rows import Record, records, rows
+from attrition.forecast.summary import Summary
+from attrition.forecast.triangle import Floats, ratio
 
 
 @dataclass(frozen=True)
 class SegmentForecast:
-    """Arrays are [cohort, horizon], keyed by metric. NaN marks what cannot be estimated."""
+    """Lists hold an entry for each origin, the present last."""
 
-    forecasts: dict[str, Floats]
-    bounds: dict[str, tuple[Floats, Floats]]
-    choices: dict[str, Choice]
-    past_origins: int
+    history: History
+    outlooks: Sequence[Outlook]
+    estimates: Mapping[str, Mapping[str, Sequence[Estimate]]]  # by level, then metric
+    bounds: Mapping[str, Sequence[Mapping[str, Floats]]]  # by level; each is keyed by metric
+
+    @classmethod
+    def from_outlooks(cls, history: History, outlooks: Sequence[Outlook]) -> Self:
+        estimates = {level: estimate(history, outlooks, level) for level in LEVELS}
+        bounds: dict[str, list[Mapping[str, Floats]]] = {level: [] for level in LEVELS}
+        for level, by_metric in estimates.items():
+            for made in zip(*by_metric.values(), strict=True):
+                sizes = None
+                if level == COHORT and history.sizes is not None:
+                    sizes = history.sizes[: len(made[0].forecast), None]
+                named = dict(zip(by_metric, made, strict=True))
+                raw = {metric: each.bounds() for metric, each in named.items()}
+                forecasts = {metric: each.forecast for metric, each in named.items()}
+                bounds[level].append(limit_bounds(raw, forecasts, history, sizes))
+        return cls(history, outlooks, estimates, bounds)
+
+    @property
+    def metrics(self) -> list[str]:
+        """Those with a forecast. A ratio has none if its denominator has always been zero."""
+        return [m for m, cells in self.outlooks[-1].cohorts.items() if not np.isnan(cells).all()]
+
+    @property
+    def totalled(self) -> list[str]:
+        """A ratio given without its parts cannot be summed over cohorts."""
+        return [m for m in self.metrics if m not in RATIOS or m in self.history.derived]
+
+    def tables(self, segment: str) -> Iterator[pa.Table]:
+        for metric in self.metrics:
+            yield rows(segment, "cohort_forecast", self._cohorts(metric))
+        yield records(segment, "total", [r for m in self.totalled for r in self._totals(m)])
+        yield records(segment, "backtest", [r for m in self.totalled for r in self._backtests(m)])
+        yield records(segment, "coverage", [r for m in self.metrics for r in self._coverage(m)])
+        members = [
+            {"metric": metric, "candidate": name, "weight": weight}
+            for metric, weights in self.outlooks[-1].weights.items()
+            for name, weight in weights.items()
+        ]
+        yield records(segment, "member", members)
+
+    def summaries(self) -> dict[str, Summary]:
+        now = self.outlooks[-1]
+        summaries = {}
+        for metric in now.new_cohorts.keys() - RATIOS.keys():
+            triangle, horizon = self.history.metrics[metric], len(now.new_cohorts[metric])
+            summaries[metric] = (
+                now.cohorts[metric].sum(),
+                now.new_cohorts[metric].sum(),
+                triangle.totals(now.origin - np.arange(horizon)).sum(),
+            )
+        for metric, (above, below) in self.history.derived.items():
+            summaries[metric] = tuple(ratio(*np.array([summaries[above], summaries[below]])))
+        return {
+            metric: Summary(
+                *summaries[metric],
+                forecast=self.estimates[HORIZON][metric][-1].forecast[-1],
+                variance=self.estimates[HORIZON][metric][-1].variance[-1],
+                bounds=self.bounds[HORIZON][-1][metric][:, -1],
+                by_period=self.estimates[PERIOD][metric],
+            )
+            for metric in self.history.metrics
+            if metric in summaries
+        }
+
+    def _cohorts(self, metric: str) -> Record:
+        triangle, forecast = self.history.metrics[metric], self.outlooks[-1].cohorts[metric]
+        cohorts, horizon = forecast.shape
+        lower, upper = self.bounds[COHORT][-1][metric]
+        return {
+            "metric": [metric] * forecast.size,
+            "cohort_index": np.repeat(triangle.births, horizon),
+            "age": triangle.target_ages(horizon).ravel(),
+            "horizon": np.tile(np.arange(1, horizon + 1), cohorts),
+            "forecast": forecast.ravel(),
+            "lower_bound": lower.ravel(),
+            "upper_bound": upper.ravel(),
+        }
+
+    def _totals(self, metric: str) -> Iterator[Record]:
+        now = self.outlooks[-1]
+        parts = {
+            m: np.stack([now.cohorts[m].sum(axis=0), new]) for m, new in now.new_cohorts.items()
+        }
+        existing, new = (
+            parts[metric] if metric in parts else ratio(*(parts[m] for m in RATIOS[metric]))
+        )
+        for step, row in enumerate(self._periods(metric, -1)):
+            if not np.isnan(row["forecast"]):
+                yield row | {"existing_cohorts": existing[step], "new_cohorts": new[step]}
+
+    def _backtests(self, metric: str) -> Iterator[Record]:
+        for position in range(len(self.outlooks) - 1):
+            for row in self._periods(metric, position):
+                if not np.isnan(row["actual"] - row["forecast"]):
+                    yield row
+
+    def _periods(self, metric: str, position: int) -> Iterator[Record]:
+        made = self.estimates[PERIOD][metric][position]
+        for step, (lower, upper) in enumerate(self.bounds[PERIOD][position][metric].T):
+            yield {
+                "metric": metric,
+                "origin_index": made.origin,
+                "horizon": step + 1,
+                "forecast": made.forecast[step],
+                "lower_bound": lower,
+                "upper_bound": upper,
+                "actual": made.actual[step],
+            }
+
+    def _coverage(self, metric: str) -> Iterator[Record]:
+        for level in LEVELS if metric in self.totalled else [COHORT]:
+            for made, bounds in zip(self.estimates[level][metric], self.bounds[level], strict=True):
+                (lower, upper), known = bounds[metric], ~np.isnan(made.actual - made.forecast)
+                if level == HORIZON:
+                    # One outcome an origin: the sum over as much of the horizon as has passed.
+                    known &= ~np.append(known[1:], False)
+                slack = 1e-9 * np.abs(made.actual)
+                if known.any():
+                    yield {
+                        "metric": metric,
+                        "scope": level,
+                        "origin_index": made.origin,
+                        "intervals": int(known.sum()),
+                        "below": int((made.actual < lower - slack)[known].sum()),
+                        "above": int((made.actual > upper + slack)[known].sum()),
+                    }
 
 
 def forecast_segment(
-    history: Mapping[str, Triangle],
-    cohort_size: Floats,
-    specifications: Sequence[Specification],
-    horizon: int,
-    max_ratio: float,
-) -> SegmentForecast:
-    """Run the whole procedure at each origin, so that past errors are those of what is published.
-
-    `history` holds a triangle for each additive metric, all over the same cohorts.
-    """
-    active = history["active_customers"]
-    origins = [*rolling_origins(active, horizon), active.origin]
-    choices = {
-        metric: replay(history[metric], specifications, origins, horizon, max_ratio)
-        for metric in ADDITIVE
+    history: History, origins: Sequence[int], plan: Plan
+) -> tuple[SegmentForecast, Comparisons]:
+    """Run the whole procedure at each origin, so past errors are those of what is published."""
+    backtests = {
+        m: Backtest.run(triangle, origins, plan) for m, triangle in history.metrics.items()
     }
-
-    forecasts, outcomes = [], []
-    for position, origin in enumerate(origins):
-        parts = reconcile(
-            {metric: choices[metric][position].forecast for metric in ADDITIVE},
-            cohort_size[active.births <= origin],
-        )
-        known = {metric: history[metric].as_of(origin) for metric in ADDITIVE}
-        forecasts.append(parts | derive_ratios(parts, known))
-        actual = {metric: history[metric].outcomes(origin, horizon) for metric in ADDITIVE}
-        outcomes.append(actual | {m: ratio(actual[a], actual[b]) for m, (a, b) in RATIOS.items()})
-
-    # A ratio is as noisy as its denominator is small.
-    sized_by = {metric: metric for metric in ADDITIVE} | {m: b for m, (_, b) in RATIOS.items()}
-    bounds = {
-        metric: interval(
-            origins,
-            [each[metric] for each in forecasts],
-            [each[metric] for each in outcomes],
-            [each[size] for each in forecasts],
-        )
-        for metric, size in sized_by.items()
-    }
-    has_net_refunds = bool((history["revenue"].values < 0).any())
-    return SegmentForecast(
-        forecasts[-1],
-        limit_bounds(forecasts[-1], bounds, cohort_size, has_net_refunds),
-        {metric: made[-1] for metric, made in choices.items()},
-        len(origins) - 1,
+    proposals = {origin: propose(history.as_of(origin), plan) for origin in origins}
+    winners = {metric: backtest.winning_paths for metric, backtest in backtests.items()}
+    outlooks = replay(history, plan, proposals, winners)
+    return (
+        SegmentForecast.from_outlooks(history, outlooks),
+        Comparisons(history, plan, backtests, outlooks),
     )

@@ -18,6 +18,16 @@ class Specification(BaseModel, frozen=True):
     window_size: PositiveInt | None  # None uses every cohort or reading
     is_floor: bool = False
 
+    @property
+    def reads_own_history(self) -> bool:
+        return self.estimator in ("exponential", "power", "blend")
+
+    @property
+    def family(self) -> str:
+        if self.estimator == "blend":
+            return "blend"
+        return f"own_{self.estimator}" if self.reads_own_history else f"prior_{self.basis}"
+
 
 def read_specifications(seed: pa.Table) -> list[Specification]:
     """The floor comes first, so it wins ties and is used until there is evidence."""

@@ -36,6 +36,16 @@ class Triangle:
         """Each cohort's age at the origin."""
         return self.origin - self.births
 
+    @property
+    def first_period(self) -> int:
+        """The earliest period with a reading. Cohorts can be older than that."""
+        first_ages = np.argmax(~np.isnan(self.values), axis=1)
+        return int((self.births + first_ages).min(initial=self.origin))
+
+    @property
+    def peak(self) -> float:
+        return float(np.nanmax(np.abs(self.values), initial=0))
+
     def as_of(self, origin: int) -> "Triangle":
         """The observability rule: drop every cohort and reading that came after `origin`."""
         born = self.births <= origin
@@ -58,6 +68,12 @@ class Triangle:
         """[cohort, horizon]: what followed an earlier origin, NaN where still unknown."""
         ages = origin - self.births[self.births <= origin]
         return self.at(ages[:, None] + np.arange(1, horizon + 1))
+
+    def totals(self, periods: Integers) -> Floats:
+        """Sums over cohorts, NaN for a period in which the reading of any cohort is unknown."""
+        ages = periods - self.births[:, None]
+        sums = np.where(ages >= 0, self.at(ages), 0).sum(axis=0)
+        return np.where((periods >= self.first_period) & (periods <= self.origin), sums, np.nan)
 
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:

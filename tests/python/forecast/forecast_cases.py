@@ -4,14 +4,27 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
+from attrition.forecast.candidates import propose
+from attrition.forecast.fit import fit_forecasts
 from attrition.forecast.grid import forecast_grid
+from attrition.forecast.history import History, Plan, rolling_origins
+from attrition.forecast.outlook import replay
+from attrition.forecast.segment import SegmentForecast
 from attrition.forecast.specifications import read_specifications
 from attrition.forecast.triangle import Triangle
+from attrition.settings import Settings
 
 SEED = pyarrow.csv.read_csv(Path(__file__).parents[3] / "seeds" / "forecast_specifications.csv")
 GRID = read_specifications(SEED)
+# One of each basis and source, for tests that are not about the grid.
+SMALL_SEED = SEED.filter(
+    pc.field("specification").isin(
+        ["survival_recency_weighted_6", "decay_pooled_all", "level_power_12"]
+    )
+)
 MAX_RATIO = 5.0
 
 
@@ -49,21 +62,47 @@ def simulate(seed, periods, size, ages=None):
     }
 
 
-def panel(squares, cohorts=None, opening=False, first_period=0):
+def cells_of(squares, cohorts=None, opening=False, first_period=0, is_triangle=False):
     """The known cells of `squares`, as the fit reads them."""
-    periods = len(squares["revenue"])
+    periods = len(next(iter(squares.values())))
     cohort, age = np.indices((periods, periods)).reshape(2, -1)
     known = (cohort + age < periods) & (cohort + age >= first_period)
     known &= np.isin(cohort, range(periods) if cohorts is None else cohorts)
     cohort, age = cohort[known], age[known]
-    return pa.table(
-        {
-            "segment": ["all"] * len(age),
-            "cohort_index": cohort,
-            "age": age,
-            "is_complete": [True] * len(age),
-            "is_opening_cohort": (cohort == 0) & opening,
-            "cohort_size": squares["active_customers"][cohort, 0],
-        }
-        | {metric: square[cohort, age].astype(float) for metric, square in squares.items()}
+    unknown = pa.nulls(len(age), pa.int64())
+    shared = {
+        "segment": ["all"] * len(age),
+        "cohort_index": cohort,
+        "age": age,
+        "is_complete": [True] * len(age),
+        "is_opening_cohort": (cohort == 0) & opening,
+        "cohort_size": unknown if is_triangle else squares["active_customers"][cohort, 0],
+        "survivors": unknown,
+    }
+    return pa.concat_tables(
+        pa.table(shared | {"metric": [metric] * len(age), "value": square[cohort, age] * 1.0})
+        for metric, square in squares.items()
     )
+
+
+def fit(cells, seed=SMALL_SEED, **settings):
+    return fit_forecasts(cells, seed, Settings(**settings))
+
+
+def of_kind(table, kind):
+    chosen = table.filter(pc.field("kind") == kind).select(["segment", kind]).flatten()
+    return chosen.to_pandas().rename(columns=lambda name: name.split(".")[-1])
+
+
+def history_of(squares):
+    metrics = {metric: from_square(square) for metric, square in squares.items()}
+    return History(metrics, squares["active_customers"][:, 0] * 1.0)
+
+
+def published(history, origins=None, horizon=12, per_year=12):
+    """The default forecast, without the comparisons."""
+    plan = Plan(GRID, horizon, per_year, MAX_RATIO)
+    first = history.metrics["active_customers"].first_period
+    origins = origins or [*rolling_origins(first, 0, horizon), 0]
+    proposals = {origin: propose(history.as_of(origin), plan) for origin in origins}
+    return SegmentForecast.from_outlooks(history, replay(history, plan, proposals, {}))

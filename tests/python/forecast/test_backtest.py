@@ -2,95 +2,141 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from forecast.forecast_cases import GRID, MAX_RATIO, from_square, simulate, triangle
+from forecast.forecast_cases import GRID, MAX_RATIO, from_square, history_of, simulate, triangle
 from numpy.testing import assert_allclose, assert_array_equal
 
-from attrition.forecast.backtest import Errors, known_losses, replay, rolling_origins
-from attrition.forecast.intervals import interval
+from attrition.forecast.backtest import Backtest
+from attrition.forecast.candidates import propose
+from attrition.forecast.composition import chain_totals
+from attrition.forecast.grid import forecast_grid
+from attrition.forecast.handover import Handovers
+from attrition.forecast.history import History, Plan, rolling_origins
+from attrition.forecast.scores import SUMS, score
 from attrition.forecast.segment import forecast_segment
+from attrition.forecast.selection import STRATEGIES
+
+PLAN = Plan(GRID, 12, 12, MAX_RATIO)
+NAMED = {each.specification: each for each in GRID}
 
 
 @pytest.mark.parametrize(
     ("periods", "horizon", "expected"),
     [
-        (1, 12, []),
-        (2, 12, [-1]),
-        (6, 12, [-4, -3, -2, -1]),
+        (4, 12, []),
+        (5, 12, [-1]),
+        (8, 12, [-4, -3, -2, -1]),
         (40, 1, [-9, -8, -7, -6, -5, -4, -3, -2, -1]),
         (40, 12, [-20, -18, -15, -13, -10, -8, -6, -3, -1]),
     ],
 )
 def test_origins(periods, horizon, expected):
-    assert rolling_origins(triangle([np.ones(periods)]), horizon) == expected
+    assert rolling_origins(1 - periods, 0, horizon) == expected
 
 
-def test_the_loss_counts_only_outcomes_known_at_the_origin():
-    outcomes = np.array([[10, 10], [10, np.nan]])
-    errors = [Errors.measure(5, np.array([[[13.0, 20], [6, 99]]]), outcomes)]
-    assert known_losses(errors, 5) == ([0], 0)
-    assert known_losses(errors, 6) == ([(5 + 1) / 2], 20)
-    assert known_losses(errors, 7) == ([(5 + 1) / 2 + 10], 30)
+def test_scores_by_hand():
+    sums = score(np.array([[12.0, 1], [3, 99]]), np.array([[10, 0], [4, np.nan]]))
+    assert dict(zip(SUMS, sums.sum(axis=(1, 2)), strict=True)) == {
+        "cells": 3,
+        "zero_cells": 1,
+        "percentage_error": 2 / 10 + 1 / 4,
+        "absolute_error": 4,
+        "error": 2,
+        "absolute_actual": 14,
+    }
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_nothing_after_an_origin_changes_what_is_chosen_or_forecast_at_it(seed):
-    history = from_square(simulate(seed, 20, 60)["revenue"])
-    later = history.births[:, None] + np.arange(20) > -5
-    noise = np.random.default_rng(seed).normal(0, 50, later.shape)
-    changed = replace(history, values=np.where(later, history.values * noise, history.values))
-    first, second = (replay(t, GRID, range(-12, 1), 12, MAX_RATIO) for t in (history, changed))
-    for one, other in zip(first, second, strict=True):
-        if one.origin <= -5:
-            assert one.specification == other.specification
-            assert_array_equal(one.forecast, other.forecast)
-            assert_array_equal(one.loss, other.loss)
-    assert first[-1].loss != second[-1].loss
+def test_changing_values_after_an_origin_changes_nothing_chosen_or_forecast_at_it():
+    history = history_of(simulate(0, 18, 60))
+    history = replace(
+        history, survivors=from_square(np.sort(simulate(1, 18, 90)["orders"])[:, ::-1])
+    )
+    births = history.survivors.births
+    later = births[:, None] + np.arange(18) > -5
+    noise = np.random.default_rng(0).uniform(0, 0.9, later.shape)
+
+    def scrambled(each):
+        return replace(each, values=np.where(later, each.values * noise, each.values))
+
+    changed = History(
+        {metric: scrambled(each) for metric, each in history.metrics.items()},
+        np.where(births > -5, 999, history.sizes),
+        scrambled(history.survivors),
+    )
+    (one, grid), (other, other_grid) = (
+        forecast_segment(each, [-11, -8, -6, -5, 0], PLAN) for each in (history, changed)
+    )
+    for metric in history.metrics:
+        for position, origin in enumerate([-11, -8, -6, -5]):
+            assert one.outlooks[position].weights == other.outlooks[position].weights
+            for level in one.bounds:
+                made, remade = (f.estimates[level][metric][position] for f in (one, other))
+                assert_array_equal(made.forecast, remade.forecast)
+                assert_array_equal(*(f.bounds[level][position][metric] for f in (one, other)))
+            losses = [each.backtests[metric].losses(origin) for each in (grid, other_grid)]
+            for pick in STRATEGIES.values():
+                assert_array_equal(pick(losses[0], GRID), pick(losses[1], GRID))
+        assert one.outlooks[-1].weights[metric] != other.outlooks[-1].weights[metric]
 
 
 def test_the_floor_is_used_first_and_then_the_family_that_made_the_data():
     exponents = np.random.default_rng(0).uniform(-1, -0.1, (30, 1))
     history = from_square(1000 * np.arange(1, 31) ** exponents)
-    choices = replay(history, GRID, [*rolling_origins(history, 12), 0], 12, MAX_RATIO)
-    assert choices[0].specification.is_floor
-    assert choices[-1].specification.estimator == "power"
-    assert choices[-1].loss < choices[-1].floor_loss / 2
+    winners = Backtest.run(history, [-15, -8, 0], PLAN).winners
+    assert GRID[winners[-15]].is_floor
+    assert GRID[winners[0]].family == "own_power"
 
 
-def test_thin_cohorts_are_not_forecast_to_vanish():
-    square = simulate(0, 60, 2, ages=72)["paying_customers"].astype(float)
-    history = from_square(square)
-    choice = replay(history, GRID, [*rolling_origins(history, 12), 0], 12, MAX_RATIO)[-1]
-    actual = np.take_along_axis(square, history.target_ages(12), axis=1)
-    assert choice.forecast.sum() == pytest.approx(actual.sum(), rel=0.35)
+@pytest.mark.parametrize(
+    ("strategy", "expected"),
+    [
+        ("floor", [[0, 0], [0, 0], [0, 0]]),
+        ("per_metric", [[1, 1], [1, 1], [1, 1]]),
+        ("per_age_band", [[0, 0], [2, 2], [1, 1]]),
+        ("per_cell", [[0, 1], [2, 2], [1, 1]]),
+        ("per_family", [[1, 1], [2, 2], [1, 1]]),
+        ("handover_age", [[0, 0], [2, 2], [2, 2]]),
+    ],
+)
+def test_strategies_by_hand(strategy, expected):
+    listed = [NAMED[name] for name in ("survival_mean_6", "survival_mean_12", "level_power_6")]
+    # Nothing is known of the last age band.
+    losses = np.array(
+        [[[1, 3], [9, 9], [0, 0]], [[4, 2], [5, 5], [0, 0]], [[9, 9], [1, 1], [0, 0]]]
+    )
+    assert STRATEGIES[strategy](losses * 1.0, listed).tolist() == expected
 
 
-def test_intervals_cover_about_four_in_five_unseen_outcomes():
-    covered = {"active_customers": [], "revenue": []}
-    for seed in range(4):
-        squares = simulate(seed, 30, 600, ages=42)
-        history = {metric: from_square(square) for metric, square in squares.items()}
-        result = forecast_segment(history, squares["active_customers"][:, 0], GRID, 12, MAX_RATIO)
-        for metric, shares in covered.items():
-            actual = np.take_along_axis(squares[metric], history[metric].target_ages(12), axis=1)
-            lower, upper = result.bounds[metric]
-            shares.append(((lower <= actual) & (actual <= upper)).mean())
-    assert_allclose([np.mean(shares) for shares in covered.values()], 0.82, atol=0.08)
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        ("carry_flat", [70, 70, 70]),
+        ("per_age_decay", [70, 70 * (0.8 + 2 * 0.5) / 3, 70 * 0.6 * 0.75]),
+        ("pooled_decay", [70, 70 * 100 / 150, 70 * (100 / 150) ** 2]),
+        ("active_times_conversion", [70, 35, 7]),
+    ],
+)
+def test_handovers_by_hand(method, expected):
+    history = triangle([[100, 50, 40, 30], [200, 60, 30], [50, 10], [80]])
+    active = history, np.tile([100.0, 50, 10], (4, 1))
+    carried = Handovers(history, MAX_RATIO, active).apply(np.full((4, 3), 70.0), 1, method)
+    assert_allclose(carried[3], expected)
 
 
-def test_intervals_widen_past_the_furthest_horizon_tested():
-    level = np.full((19, 4), 100.0)
-    outcomes = np.full((19, 4), np.nan)
-    outcomes[:, 0] = np.arange(91, 110)
-    lower, upper = interval([0], [level], [outcomes], [level])
-    assert_allclose(upper - 100, 100 - lower)
-    assert_allclose((upper - lower)[0] / (upper - lower)[0, 0], np.sqrt([1, 2, 3, 4]))
+def test_a_cohort_past_the_switch_age_is_carried_from_its_last_reading():
+    history = triangle([[100, 50, 40, 30], [200, 60, 30]])
+    carried = Handovers(history, MAX_RATIO, None).apply(np.zeros((2, 2)), 1, "carry_flat")
+    assert_allclose(carried, 30)
 
 
-def test_one_large_cohort_is_not_given_the_errors_of_many_silent_ones():
-    random = np.random.default_rng(0)
-    level = np.full((300, 12), 0.02)
-    level[0] = 100
-    outcomes = [random.poisson(level).astype(float) for _ in range(9)]
-    lower, upper = interval(range(9), [level] * 9, outcomes, [level] * 9)
-    assert_allclose(lower[0], 87, atol=6)
-    assert_allclose(upper[0], 113, atol=6)
+def test_both_routes_of_the_chain_are_exact_on_a_steady_business():
+    active = np.tile(100 * 0.8 ** np.arange(14), (14, 1))
+    squares = {"active_customers": active, "paying_customers": active / 2, "revenue": active * 5}
+    squares |= {"conversion_rate": active * 0 + 0.5, "revenue_per_payer": active * 0 + 10}
+    history = history_of(squares)
+    choices = {
+        metric: (GRID[0], forecast_grid(each, GRID[:1], 12, MAX_RATIO)[0])
+        for metric, each in history.metrics.items()
+    }
+    totals = chain_totals(history, PLAN, propose(history, PLAN), choices)
+    for route in ("direct", "composed"):
+        assert_allclose(totals[route]["revenue"], 2500 * (1 - 0.8 ** np.arange(15, 27)), rtol=1e-3)

@@ -1,9 +1,8 @@
-import duckdb
+import numpy as np
 import pandas as pd
 import pytest
-import yaml
-from builds import PROJECT
 from numpy.testing import assert_allclose
+from scipy import stats
 
 
 def test_every_demo_cohort_has_every_metric_and_horizon(demo):
@@ -16,7 +15,83 @@ def test_every_demo_cohort_has_every_metric_and_horizon(demo):
     """)
     assert len(counts) > 48
     assert (counts == 6 * 12).all(axis=None)
-    assert len(demo.query("select * from forecast__choices where loss <= floor_loss")) == 2 * 4
+    choices = demo.query("from forecast__choices")
+    assert len(choices) == 2 * 4
+    assert choices.loss.mean() < choices.floor_loss.mean()
+    assert len(demo.query("from forecast__weights where candidate = 'sbg'")) == 2 * 4
+
+
+def test_cohorts_sum_to_totals_and_totals_to_the_summary(demo):
+    def sums(table, column, condition="true"):
+        return demo.query(f"""
+            select sum({column}) from {table}
+            where metric not in ('conversion_rate', 'revenue_per_payer') and {condition}
+            group by metric order by metric
+        """)
+
+    assert_allclose(
+        sums("forecast__cohorts", "forecast"), sums("forecast__totals", "existing_cohorts")
+    )
+    for rows in ("is_all_segments", "not is_all_segments"):
+        assert_allclose(
+            sums("forecast__summary", "forecast", rows), sums("forecast__totals", "forecast")
+        )
+
+
+@pytest.mark.parametrize(
+    ("table", "keys", "methods"),
+    [
+        ("forecast_grid__selection_strategies", "metric", 8),
+        ("deep_age__deep_age_methods", "metric", 5 * 7),
+        ("forecast_grid__window_by_horizon", "metric, horizon", 5),
+    ],
+)
+def test_methods_are_compared_on_the_same_cells(demo, table, keys, methods):
+    found = demo.query(f"""
+        select count(wape) as methods, count(distinct (cells, excluded_cells)) as cell_sets
+        from {table} group by segment, {keys}
+    """)
+    assert set(zip(found.methods, found.cell_sets, strict=True)) == {(methods, 1)}
+
+
+def test_error_measures_and_margins_agree_with_scipy(demo):
+    by_origin = (
+        demo.query("""
+        select segment, unnest(score) from main_internal.forecast_fit
+        where score.comparison = 'strategy'
+    """)
+        .set_index(["segment", "metric", "method"])
+        .sort_index()
+    )
+    strategies = demo.query("from forecast_grid__selection_strategies where strategy != 'floor'")
+    assert strategies.is_margin_resolved.nunique() == 2
+    for row in strategies.itertuples():
+        own, floor = (by_origin.loc[row.segment, row.metric, m] for m in (row.strategy, "floor"))
+        gains = floor.absolute_error.to_numpy() - own.absolute_error.to_numpy()
+        sums = own.sum(numeric_only=True)
+        assert row.mape == pytest.approx(sums.percentage_error / (sums.cells - sums.zero_cells))
+        expected = np.array([sums.absolute_error, sums.error, gains.sum()]) / sums.absolute_actual
+        assert_allclose([row.wape, row.bias, row.margin], expected, atol=1e-9)
+        assert row.is_margin_resolved == (gains.any() and stats.ttest_1samp(gains, 0).pvalue < 0.05)
+
+
+def test_backtests_agree_with_the_panel_the_summary_and_the_coverage_table(online_retail):
+    backtests = online_retail.query("""
+        select backtests.*, happened
+        from forecast__backtests as backtests
+        join (select period, sum(revenue) as happened from cohorts__panel group by 1) using (period)
+        where metric = 'revenue'
+    """)
+    assert_allclose(backtests.actual, backtests.happened)
+    summary = online_retail.query("from forecast__summary where metric = 'revenue'")
+    error = (backtests.forecast - backtests.actual).abs().sum() / backtests.actual.sum()
+    assert summary.backtest_wape.item() == pytest.approx(error)
+    assert (summary.segment.item(), summary.backtest_origins.item()) == ("all", 9)
+    coverage = online_retail.query(
+        "from forecast__coverage where metric = 'revenue' and scope = 'period'"
+    )
+    held = backtests.actual.between(backtests.lower, backtests.upper)
+    assert coverage.coverage.item() == pytest.approx(held.mean())
 
 
 def test_online_retail_is_forecast_from_its_last_complete_month(online_retail):
@@ -41,37 +116,25 @@ def weekly(build, tmp_path_factory):
         for week in weeks[born:]
     ]
     rows += [("young", "y", weeks[11], 5), ("unborn", "u", weeks[12] + pd.Timedelta(days=1), 5)]
+    rows += [("steady", None, weeks[3], 122)]
     path = tmp_path_factory.getbasetemp() / "weekly.csv"
     frame = pd.DataFrame(rows, columns=["segment", "customer_id", "occurred_at", "revenue"])
     frame.to_csv(path, index=False)
     variables = {"attrition_activity": {"path": str(path)}, "attrition_grain": "week"}
-    return build(variables, "+forecast__cohorts +forecast_notes")
+    return build(variables, "+forecast__cohorts +forecast__summary +forecast_notes")
 
 
 def test_a_weekly_forecast_and_its_notes(weekly):
     assert weekly.returncode == 0, weekly.output
     steady = weekly.query("from forecast__cohorts where segment = 'steady' and metric = 'revenue'")
     assert len(steady) == 12 * 52
-    assert_allclose(steady[["forecast", "lower", "upper"]], 20)
+    assert_allclose(steady.forecast, 20, rtol=0.01)
     assert steady.period.min() == pd.Timestamp("2024-03-25")
-    notes = weekly.query("from main_internal.forecast_notes")
+    notes = weekly.query("from main_internal.forecast_notes where reason like 'No forecast%'")
     assert set(notes.segment) == {"young", "unborn"}
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        "null as forecast",
-        "forecast + 1 as lower",
-        "-1 as lower",
-        "'conversion_rate' as metric",
-    ],
-)
-def test_the_range_check_catches(damage):
-    model = yaml.safe_load((PROJECT / "models/forecast/forecast__cohorts.yml").read_text())
-    conditions = model["models"][0]["data_tests"][-1]["attrition.holds"]["arguments"]["conditions"]
-    sound = "select 'orders' as metric, 1 as period, 5 as forecast, 4 as lower, 7 as upper"
-    holds = " and ".join(f"({condition})" for condition in conditions)
-    assert duckdb.sql(f"select {holds} from ({sound})").fetchall() == [(True,)]
-    damaged = f"select * replace ({damage}) from ({sound})"
-    assert duckdb.sql(f"select {holds} from ({damaged})").fetchall() == [(False,)]
+def test_the_revenue_headline_carries_the_share_with_no_customer(weekly):
+    summary = weekly.query("from forecast__summary where metric = 'revenue' and is_all_segments")
+    assert summary.forecast.item() == pytest.approx(20 * sum(range(13, 65)), rel=0.1)
+    assert summary.share_without_customer.item() == pytest.approx(122 / (1830 + 122))

@@ -1,0 +1,64 @@
+models:
+  - name: forecast__summary
+    description: >
+      One row for each segment and metric over the whole horizon, and one for all segments together.
+      Each has an interval of its own. Filter on `is_all_segments` before adding rows.
+    data_tests:
+      - attrition.grain:
+          arguments: {columns: [segment, is_all_segments, metric]}
+      - attrition.finite
+      - attrition.holds:
+          name: forecast__summary_adds_up
+          arguments:
+            conditions:
+              - lower <= forecast and forecast <= upper
+              - metric not in ('active_customers', 'paying_customers', 'orders') or lower >= 0
+              - >-
+                metric in ('conversion_rate', 'revenue_per_payer') or abs(existing_cohorts +
+                new_cohorts - forecast) <= 1e-6 * (1 + abs(existing_cohorts))
+    columns:
+      - name: segment
+        data_type: string
+        description: The segment, or `all` for all together.
+      - name: is_all_segments
+        data_type: boolean
+        description: True for all segments together. Data with no segments has only these rows.
+      - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}
+      - name: first_period
+        data_type: date
+        description: The first day of the first period forecast.
+      - {name: last_period, data_type: date, description: The first day of the last one.}
+      - {name: periods, data_type: integer, description: How many periods that is.}
+      - name: existing_cohorts
+        data_type: double
+        description: "{{ doc('attrition', 'forecast_existing_cohorts') }}"
+      - name: new_cohorts
+        data_type: double
+        description: "{{ doc('attrition', 'forecast_new_cohorts') }}"
+      - name: forecast
+        data_type: double
+        description: >
+          The sum over those periods, so a customer active in three counts three times. A ratio is
+          its numerator's sum over its denominator's.
+      - {name: lower, data_type: double, description: "{{ doc('attrition', 'forecast_lower') }}"}
+      - {name: upper, data_type: double, description: "{{ doc('attrition', 'forecast_upper') }}"}
+      - name: forecast_per_period
+        data_type: double
+        description: The forecast for an average period. Read counts of customers here.
+      - name: previous
+        data_type: double
+        description: The same figure for as many periods just past. Null if the history is shorter.
+      - name: backtest_origins
+        data_type: bigint
+        description: Past origins from which this forecast was replayed.
+      - name: backtest_wape
+        data_type: double
+        description: >
+          The absolute error of each period's total in those replays, as a share of what happened.
+          Null if there were none.
+      - name: backtest_bias
+        data_type: double
+        description: The same with signs kept. Positive means forecasts ran high.
+      - name: share_without_customer
+        data_type: double
+        description: "{{ doc('attrition', 'forecast_share_without_customer') }}"

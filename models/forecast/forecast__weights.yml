@@ -1,0 +1,17 @@
+models:
+  - name: forecast__weights
+    description: >
+      One row for each segment, metric and candidate in the published forecast of existing cohorts.
+    data_tests:
+      - attrition.grain:
+          arguments: {columns: [segment, metric, candidate]}
+      - attrition.finite
+    columns:
+      - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
+      - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}
+      - name: candidate
+        data_type: string
+        description: A member of the default or a pinned specification.
+      - name: weight
+        data_type: double
+        description: Its share of the forecast. A metric's shares sum to 1.

@@ -1,0 +1,100 @@
+{{ config(enabled=attrition.is_on('forecast')) }}
+
+{% set setting = 'comparison, segment, metric, switch_age, horizon' %}
+{% set gains = {'margin': 'absolute_error', 'total_margin': 'error_of_totals'} %}
+{% set sums = ['percentage_error', 'error', 'absolute_actual'] + gains.values() | list %}
+
+with fit as (
+    select * from {{ ref('attrition', 'forecast_fit') }}
+),
+
+by_origin as (
+    select
+        fit.segment,
+        fit.score.comparison,
+        fit.score.metric,
+        fit.score.method,
+        fit.score.route,
+        fit.score.switch_age,
+        fit.score.window_size,
+        fit.score.horizon,
+        fit.score.origin_index,
+        {% for name in sums %}
+            cast(fit.score.{{ name }} as decimal(38, 10)) as {{ name }},
+        {% endfor %}
+        cast(fit.score.cells as bigint) as cells,
+        cast(fit.score.zero_cells as bigint) as zero_cells,
+        fit.score.method in ('floor', 'survival')
+        and coalesce(fit.score.route, 'direct') = 'direct' as is_control
+    from fit
+    where fit.kind = 'score'
+),
+
+-- Each method is paired with its control at the same origin.
+paired as (
+    select
+        *,
+        {% for name, error in gains.items() %}
+            max(case when is_control then {{ error }} end)
+                over (partition by {{ setting }}, origin_index)
+            - {{ error }} as {{ name }},
+        {% endfor %}
+        sum(absolute_actual) over (partition by {{ setting }}, method, route) as all_actual
+    from by_origin
+),
+
+summed as (
+    select
+        {{ setting }},
+        method,
+        route,
+        window_size,
+        {% for name in sums %}
+            cast(sum({{ name }}) as double) as {{ name }},
+        {% endfor %}
+        {% for name in gains %}
+            {% set share = 'cast(' ~ name ~ ' as double) / nullif(all_actual, 0)' %}
+            cast(sum({{ name }}) as double) / nullif(max(all_actual), 0) as {{ name }},
+            cast(sum(cast(least(power({{ share }}, 2), 1e15) as decimal(38, 18))) as double)
+                as squared_{{ name }},
+        {% endfor %}
+        count(*) as origins,
+        cast(sum(cells) as bigint) as cells,
+        cast(sum(zero_cells) as bigint) as excluded_cells
+    from paired
+    group by {{ setting }}, method, route, window_size
+),
+
+tested as (
+    select
+        *,
+        -- The 97.5th percentile of Student's t, with one degree of freedom fewer than origins.
+        case origins
+            when 3 then 4.303 when 4 then 3.182 when 5 then 2.776 when 6 then 2.571
+            when 7 then 2.447 when 8 then 2.365 when 9 then 2.306
+        end as critical_t
+    from summed
+)
+
+select
+    {{ setting }},
+    method,
+    route,
+    window_size,
+    origins,
+    cells,
+    excluded_cells,
+    {% for name in gains %}
+        {{ name }},
+        coalesce(
+            abs({{ name }}) > 1e-6
+            and power({{ name }}, 2) * (origins - 1)
+            > power(critical_t, 2) * (origins * squared_{{ name }} - power({{ name }}, 2)),
+            false
+        ) as is_{{ name }}_resolved,
+    {% endfor %}
+    percentage_error / nullif(cells - excluded_cells, 0) as mape,
+    absolute_error / nullif(absolute_actual, 0) as wape,
+    error / nullif(absolute_actual, 0) as bias,
+    error_of_totals / nullif(absolute_actual, 0) as total_wape
+from tested

@@ -1,0 +1,48 @@
+"""The sizes of cohorts still to come."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attrition.forecast import terms
+from attrition.forecast.glm import Design, fit_glm
+from attrition.forecast.triangle import Floats, Triangle
+
+YEARS_READ = 6
+# Sizes in other units than customers have no counting noise; shocks take its place.
+NOISE_OF_AMOUNTS = 0.002
+
+
+@dataclass(frozen=True)
+class Arrivals:
+    sizes: Floats  # [horizon]
+    covariance: Floats
+
+
+def forecast_arrivals(
+    triangle: Triangle, sizes: Floats, horizon: int, per_year: int, are_counts: bool
+) -> Arrivals:
+    """Trends, a drifting level and a season. A period with no cohort gained nobody."""
+    # The first period may be cut short, or hold customers older than the data.
+    first = max(triangle.first_period + 1, triangle.origin + 1 - max(YEARS_READ * per_year, 12))
+    periods = np.arange(first, triangle.origin + horizon + 1)
+    series = np.where(periods <= triangle.origin, 0, np.nan)
+    series[triangle.births[triangle.births >= first] - first] = sizes[triangle.births >= first]
+    if not np.nansum(series) > 0:
+        return Arrivals(np.zeros(horizon), np.zeros((horizon, horizon)))
+
+    count = len(periods)
+    shapes = [
+        terms.constant(count),
+        terms.line(count, per_year, 0.2),
+        terms.trend(count, per_year, 0.15),
+        terms.drift(periods, per_year, 0.15),
+        *terms.season(periods, per_year, 0.15),
+        terms.shocks(count, 0.1),
+        terms.catch_up(periods, triangle, per_year, 0.7),
+    ]
+    design = Design(np.zeros((1, count)), [np.arange(count)[None]], [shapes], np.ones(1))
+    noise = 1.0 if are_counts else NOISE_OF_AMOUNTS * float(np.nanmean(series))
+    fit = fit_glm(design, series[None], np.ones(1), noise)
+    expected = fit.means()[:, -horizon:]
+    return Arrivals(expected[0], fit.total_covariance(expected))

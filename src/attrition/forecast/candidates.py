@@ -1,0 +1,96 @@
+"""Every forecast of one metric from one origin."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attrition.forecast.apc import Projection, modelled_periods, project_apc
+from attrition.forecast.arrivals import Arrivals, forecast_arrivals
+from attrition.forecast.grid import forecast_grid
+from attrition.forecast.history import History, Plan
+from attrition.forecast.sbg import BetaGeometric, never_rises
+from attrition.forecast.specifications import Specification
+from attrition.forecast.triangle import Floats, Triangle
+
+SBG = "sbg"
+# Always on offer to the default, whatever the seed lists.
+CHAINED = [
+    Specification(
+        specification="decay_pooled_12", basis="decay", estimator="pooled", window_size=12
+    ),
+    Specification(
+        specification="survival_pooled_12", basis="survival", estimator="pooled", window_size=12
+    ),
+]
+FIRST_VALUE_HALF_LIFE_YEARS = 0.5
+
+
+@dataclass(frozen=True)
+class Candidates:
+    paths: dict[str, Floats]  # [cohort, horizon] for each member of the default
+    model: Projection
+    arrivals: Arrivals
+    first_value: float  # at age 0, for each unit of a new cohort's size
+
+
+def propose(history: History, plan: Plan) -> dict[str, Candidates]:
+    """Candidates for each metric that is forecast directly, from the end of `history`."""
+    proposed = {}
+    arrivals = None
+    for metric in history.direct:
+        triangle, sizes = history.metrics[metric], cohort_sizes(history, metric)
+        if arrivals is None or history.sizes is None:
+            are_counts = history.sizes is not None
+            arrivals = forecast_arrivals(triangle, sizes, plan.horizon, plan.per_year, are_counts)
+        first = first_value(triangle, sizes, plan.per_year)
+        firsts = np.full(plan.horizon, first)
+        exposure = np.maximum(sizes, 0.1 * sizes.mean()) if history.sizes is None else sizes
+        model = project_apc(triangle, exposure[:, None], firsts, arrivals, plan.per_year)
+        chained = forecast_grid(triangle, CHAINED, plan.horizon, plan.max_ratio)
+        paths = model.paths | {s.specification: p for s, p in zip(CHAINED, chained, strict=True)}
+
+        survivors = survivors_of(history, metric)
+        retention = survivors and BetaGeometric.fit(survivors)
+        if survivors and retention:
+            remaining = retention.project(survivors, plan.horizon)
+            if survivors is not triangle:
+                present = _present(survivors, remaining, plan)
+                by_survivor = project_apc(triangle, present, firsts, arrivals, plan.per_year)
+                remaining = by_survivor.paths["apc_recent"]
+            paths[SBG] = remaining
+        proposed[metric] = Candidates(paths, model, arrivals, first)
+    return proposed
+
+
+def survivors_of(history: History, metric: str) -> Triangle | None:
+    triangle = history.metrics[metric]
+    if history.sizes is None and never_rises(triangle):
+        return triangle
+    return history.survivors
+
+
+def cohort_sizes(history: History, metric: str) -> Floats:
+    """Customers; or, in a ready-made triangle, the value at age 0 if that says anything."""
+    if history.sizes is not None:
+        return history.sizes
+    first = np.maximum(history.metrics[metric].values[:, 0], 0)
+    if not 2 * (first > 0).sum() > (~np.isnan(first)).sum():
+        return np.ones(len(first))
+    return np.where(np.isnan(first), np.nanmean(first), first)
+
+
+def first_value(triangle: Triangle, sizes: Floats, per_year: int) -> float:
+    """Age 0 for each unit of size, leaning on the latest cohorts."""
+    first = triangle.values[:, 0]
+    weights = 0.5 ** (triangle.ages / per_year / FIRST_VALUE_HALF_LIFE_YEARS)
+    weights *= ~np.isnan(first) & ~triangle.is_opening
+    return float(weights @ np.nan_to_num(first) / (weights @ sizes)) if weights @ sizes else 0.0
+
+
+def _present(survivors: Triangle, remaining: Floats, plan: Plan) -> Floats:
+    """[cohort, period]: survivors as counted, and then as projected."""
+    periods = modelled_periods(survivors, plan.horizon, plan.per_year)
+    present = survivors.at(periods - survivors.births[:, None])
+    present[:, -plan.horizon :] = remaining
+    # Customers can be active after they churn, so no cohort is ever quite empty.
+    return np.fmax(present, 0.1)

@@ -1,0 +1,179 @@
+"""Rows that compare methods on held-out origins: strategies, handovers, windows and routes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from attrition.forecast.backtest import Backtest
+from attrition.forecast.composition import chain_totals
+from attrition.forecast.grid import forecast_grid
+from attrition.forecast.guard import count_outliers
+from attrition.forecast.handover import METHODS, Handovers
+from attrition.forecast.history import ACTIVE, PAYING, RATIOS, REVENUE, History, Plan
+from attrition.forecast.outlook import Outlook
+from attrition.forecast.rows import Record, records
+from attrition.forecast.scores import (
+    ABSOLUTE_ACTUAL,
+    ABSOLUTE_ERROR,
+    ERROR,
+    SUMS,
+    band_starts,
+    score,
+)
+from attrition.forecast.selection import STRATEGIES, handover, handover_age, per_cell
+from attrition.forecast.triangle import Floats, ratio
+
+WINDOWS = (3, 6, 12, 24, None)
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    history: History
+    plan: Plan
+    backtests: Mapping[str, Backtest]
+    outlooks: Sequence[Outlook]  # the last is from the present
+
+    def tables(self, segment: str) -> Iterator[pa.Table]:
+        scored = [*self.strategies(), *self.handovers(), *self.windows(), *self.routes()]
+        yield records(segment, "score", [each for each in scored if each["cells"]])
+        yield records(segment, "winner", list(self.winners()))
+        yield records(segment, "family_win", list(self.family_wins()))
+
+    @property
+    def held_out(self) -> Sequence[Outlook]:
+        """The first third of the origins only teach; a choice there has little to go on."""
+        past = self.outlooks[:-1]
+        return past[len(past) // 3 :]
+
+    def _published_as(self, metric: str) -> str:
+        weights = self.outlooks[-1].weights
+        is_pinned = len(weights[metric]) == 1 if metric in weights else metric not in RATIOS
+        return "pinned" if is_pinned or metric in self.plan.handovers else "combined"
+
+    def strategies(self) -> Iterator[Record]:
+        specifications = self.plan.specifications
+        for metric, backtest in self.backtests.items():
+            hindsight = [backtest.scores[each.origin][ABSOLUTE_ERROR] for each in self.held_out]
+            for outlook in self.held_out:
+                origin = outlook.origin
+                losses = backtest.losses(origin)
+                choices = {name: pick(losses, specifications) for name, pick in STRATEGIES.items()}
+                choices["oracle"] = handover_age(np.sum(hindsight, axis=0), specifications)
+                scores = {name: backtest.score_choice(origin, c) for name, c in choices.items()}
+                outcomes = self.history.metrics[metric].outcomes(origin, self.plan.horizon)
+                scores[self._published_as(metric)] = score(outlook.cohorts[metric], outcomes)
+                for name, sums in scores.items():
+                    yield _row("strategy", metric, name, origin, sums)
+
+    def handovers(self) -> Iterator[Record]:
+        direct = self.history.direct
+        switch_ages = band_starts(self.plan.per_year)[1:].tolist()
+        for metric in [m for m in (PAYING, REVENUE) if m in direct] or direct:
+            triangle = self.history.metrics[metric]
+            has_active = metric != ACTIVE and self.history.share_cohorts(metric, ACTIVE)
+            for origin in (each.origin for each in self.outlooks[:-1]):
+                known, control = triangle.as_of(origin), self.backtests[metric].floor_paths[origin]
+                active = None
+                if has_active:
+                    forecast = self.backtests[ACTIVE].floor_paths[origin]
+                    active = self.history.metrics[ACTIVE].as_of(origin), forecast
+                methods = Handovers(known, self.plan.max_ratio, active)
+                # One set of cells for all, or a late switch would be graded on harder ones.
+                is_deep = known.target_ages(self.plan.horizon) > switch_ages[0]
+                is_deep &= ~known.is_opening[:, None]
+                outcomes = np.where(is_deep, triangle.outcomes(origin, self.plan.horizon), np.nan)
+                for age in (each for each in switch_ages if each < triangle.ages.max()):
+                    names = METHODS if has_active else METHODS[:-1]
+                    paths = {name: methods.apply(control, age, name) for name in names}
+                    for name, path in (paths | {"survival": control}).items():
+                        sums = score(path, outcomes)
+                        yield _row("handover", metric, name, origin, sums) | {"switch_age": age}
+
+    def windows(self) -> Iterator[Record]:
+        floor = self.plan.specifications[0]
+        swept = [floor.model_copy(update={"window_size": size}) for size in WINDOWS]
+        for metric, triangle in self.history.metrics.items():
+            for origin in (each.origin for each in self.outlooks[:-1]):
+                known = triangle.as_of(origin)
+                paths = forecast_grid(known, swept, self.plan.horizon, self.plan.max_ratio)
+                scores = score(paths, triangle.outcomes(origin, self.plan.horizon))
+                for place, size in enumerate(WINDOWS):
+                    for step in range(min(self.plan.horizon, triangle.origin - origin)):
+                        sums = scores[:, place, :, step : step + 1]
+                        row = _row("window", metric, str(size or "all"), origin, sums)
+                        yield row | {"window_size": size, "horizon": step + 1}
+
+    def routes(self) -> Iterator[Record]:
+        listed = self.plan.specifications
+        for outlook in self.held_out:
+            origin, known = outlook.origin, self.history.as_of(outlook.origin)
+            tested = self.backtests.items()
+            choices = {
+                "floor": {m: (listed[0], b.floor_paths[origin]) for m, b in tested},
+                "per_metric": {
+                    m: (listed[b.winners[origin]], b.winning_paths[origin]) for m, b in tested
+                },
+            }
+            totals = {
+                name: chain_totals(known, self.plan, outlook.candidates, chosen)
+                for name, chosen in choices.items()
+            }
+            for metric, new in outlook.new_cohorts.items():
+                direct = totals.setdefault(self._published_as(metric), {"direct": {}})["direct"]
+                direct[metric] = outlook.cohorts[metric].sum(axis=0) + new
+            periods = origin + np.arange(1, self.plan.horizon + 1)
+            for name, routes in totals.items():
+                for route, forecasts in routes.items():
+                    for metric in (each for each in forecasts if each not in RATIOS):
+                        actual = self.history.metrics[metric].totals(periods)
+                        sums = score(forecasts[metric][None], actual[None])
+                        yield _row("route", metric, name, origin, sums) | {"route": route}
+
+    def winners(self) -> Iterator[Record]:
+        now, listed = self.outlooks[-1].origin, self.plan.specifications
+        starts = band_starts(self.plan.per_year).tolist()
+        for metric, backtest in self.backtests.items():
+            sums = backtest.known_scores(now).sum(axis=(2, 3))
+            errors = ratio(sums[ABSOLUTE_ERROR], sums[ABSOLUTE_ACTUAL])
+            chosen = backtest.winners[now]
+            band = handover(backtest.losses(now), listed)[2]
+            yield listed[chosen].model_dump() | {
+                "metric": metric,
+                "family": listed[chosen].family,
+                "origins": len(self.outlooks) - 1,
+                "wape": errors[chosen],
+                "floor_wape": errors[0],
+                "handover_age": starts[band] if band < len(starts) else None,
+                "guarded_ratios": count_outliers(self.history.metrics[metric], self.plan.max_ratio),
+            }
+
+    def family_wins(self) -> Iterator[Record]:
+        """The family of the best specification in each age band and horizon that has one."""
+        families = np.array([each.family for each in self.plan.specifications])
+        starts = band_starts(self.plan.per_year).tolist()
+        for metric, backtest in self.backtests.items():
+            losses = backtest.losses(self.outlooks[-1].origin)
+            won = families[per_cell(losses, self.plan.specifications)]
+            is_contested = np.ptp(losses, axis=0) > 1e-9 * losses.max(axis=0)
+            for band in np.flatnonzero(is_contested.any(axis=1)):
+                for family in np.unique(families):
+                    yield {
+                        "metric": metric,
+                        "first_age": starts[band],
+                        "last_age": starts[band + 1] - 1 if band + 1 < len(starts) else None,
+                        "family": family,
+                        "wins": int((won[band][is_contested[band]] == family).sum()),
+                    }
+
+
+def _row(comparison: str, metric: str, method: str, origin: int, sums: Floats) -> Record:
+    """`sums` is [sum, group, horizon]."""
+    return dict(zip(SUMS, sums.sum(axis=(1, 2)).tolist(), strict=True)) | {
+        "comparison": comparison,
+        "metric": metric,
+        "method": method,
+        "origin_index": origin,
+        "error_of_totals": np.abs(sums[ERROR].sum(axis=0)).sum(),
+    }

@@ -1,0 +1,96 @@
+"""The shapes that effects may take, and how large each is guessed to be, in logs."""
+
+import numpy as np
+
+from attrition.forecast.glm import FREE_SD, Term
+from attrition.forecast.triangle import Floats, Integers, Triangle
+
+WEEKS_IN_A_YEAR = 365.2425 / 7
+TREND_HALF_LIFE_YEARS = 2.0
+SPELL_HALF_LIFE_YEARS = 0.25
+CATCH_UP_HALF_LIFE_YEARS = 1 / 3
+FASTER_WAVES = (2, 6)  # cycles a year at which one band of the season ends
+AGES_WITH_OWN_EFFECT = 60
+
+
+def constant(count: int) -> Term:
+    return Term(np.ones((count, 1)), FREE_SD, is_learned=False)
+
+
+def shocks(count: int, sd: float) -> Term:
+    """One period's luck, forgotten in the next."""
+    return Term(np.eye(count), sd)
+
+
+def drift(periods: Integers, per_year: int, sd: float, knots_per_year: int = 12) -> Term:
+    """A random walk that moves by `sd` in a year, and stays where it was last seen."""
+    spacing = max(per_year // knots_per_year, 1)
+    knots = np.arange(periods.min(), periods.max(), spacing)
+    ramps = np.clip((periods[:, None] - knots) / spacing, 0, 1)
+    return Term(ramps * np.sqrt(spacing / per_year), sd)
+
+
+def spells(count: int, per_year: int, sd: float) -> Term:
+    """Good and bad times, which pass."""
+    spacing = max(per_year // 12, 1)
+    levels = _fading(np.arange(0, count, spacing) / per_year, SPELL_HALF_LIFE_YEARS)
+    return Term(levels[np.arange(count) // spacing], sd)
+
+
+def line(count: int, per_year: int, sd: float) -> Term:
+    """Growth of about `sd` a year, which lasts."""
+    return Term((np.arange(count)[:, None] - count / 2) / per_year, sd)
+
+
+def trend(count: int, per_year: int, sd: float) -> Term:
+    """Growth of about `sd` a year, whose rate wanders and is expected to fade."""
+    spacing = max(per_year // 4, 1)
+    knots = np.arange(0, count, spacing)
+    years = np.clip(np.arange(count)[:, None] - knots, 0, spacing) / per_year
+    return Term(years @ _fading(knots / per_year, TREND_HALF_LIFE_YEARS), sd)
+
+
+def season(periods: Integers, per_year: int, sd: float) -> list[Term]:
+    """Waves that repeat each year. Slow and fast ones are shrunk apart; a season may be smooth."""
+    length = WEEKS_IN_A_YEAR if per_year == 52 else per_year
+    harmonics = np.arange(1, per_year // 2 + 1)
+    angles = 2 * np.pi * periods[:, None] * harmonics / length
+    sizes = 1 / np.sqrt(harmonics * (1 / harmonics).sum())
+    waves = np.stack([np.cos(angles), np.sin(angles)], axis=1) * sizes
+    bands = np.split(waves, FASTER_WAVES, axis=2)
+    return [Term(band.reshape(len(periods), -1), sd) for band in bands if band.size]
+
+
+def catch_up(periods: Integers, triangle: Triangle, per_year: int, mean: float) -> Term:
+    """After an opening cohort, more old customers turn up and pass for new, ever fewer of them."""
+    years = np.maximum(periods - triangle.first_period, 0) / per_year
+    share = 0.5 ** (years / CATCH_UP_HALF_LIFE_YEARS) * triangle.is_opening.any()
+    return Term(share[:, None], 0.5, is_learned=False, mean=mean)
+
+
+def ageing(count: int, opening_periods: int, per_year: int) -> list[Term]:
+    """A power law times an exponential, with bends, renewal dates and single odd ages.
+
+    After the `count` ages come levels for an opening cohort. Its customers are of unknown age, so
+    it follows a slope of its own.
+    """
+    ages = np.maximum(np.arange(count), 1)[:, None]
+    logs = np.log(ages)
+    is_anniversary = (ages % per_year == 0) & (per_year > 1)
+
+    def by_age(basis: Floats) -> Floats:
+        return np.pad(basis, ((0, opening_periods), (0, 0)))
+
+    return [
+        Term(by_age(logs), 0.15, mean=-0.25),
+        Term(by_age(ages / per_year), 0.1, mean=-0.05),
+        Term(by_age(np.maximum(logs - np.arange(0.5, logs.max(), 0.5), 0)), 0.15),
+        Term(by_age(is_anniversary.astype(float)), 0.1),
+        Term(by_age(np.eye(count, min(count, AGES_WITH_OWN_EFFECT))), 0.03),
+        Term(np.pad(np.arange(opening_periods) / per_year, (count, 0))[:, None], 0.1),
+    ]
+
+
+def _fading(years: Floats, half_life: float) -> Floats:
+    """Turns independent draws into a series whose memory halves in that many years."""
+    return np.linalg.cholesky(0.5 ** (np.abs(years[:, None] - years) / half_life)).astype(float)

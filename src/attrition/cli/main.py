@@ -6,6 +6,7 @@ import click
 
 from attrition.cli.init import init
 from attrition.cli.ledger import ledger
+from attrition.cli.report import report
 from attrition.cli.run import run
 from attrition.errors import InputError
 
@@ -28,4 +29,5 @@ def main() -> None:
 
 main.add_command(init)
 main.add_command(ledger)
+main.add_command(report)
 main.add_command(run)

@@ -1,4 +1,4 @@
-"""What `attrition run` says at the end."""
+"""What `attrition run` says at the end: the report's opening sentences, and where things are."""
 
 import textwrap
 from collections.abc import Sequence
@@ -7,25 +7,33 @@ from pathlib import Path
 import duckdb
 
 from attrition.publish.tables import DATABASE
+from attrition.report.answers import notes, opening_answers
+from attrition.report.marts import Marts
+from attrition.report.page import REPORT
 
 _MOST_NOTES = 12
 
 
 def summary_lines(out: Path, findings: Sequence[str]) -> list[str]:
     with duckdb.connect(out / DATABASE, read_only=True) as db:
-        notes = db.sql("select part, segment, reason from run__notes").fetchall()
+        marts = Marts(db)
+        answers = [answer.text for _, answer in opening_answers(marts)]
+        noted = notes.read(marts) or []
+    if len(noted) > _MOST_NOTES:
+        noted[_MOST_NOTES:] = [f"{len(noted) - _MOST_NOTES} more are in run__notes."]
     lines = []
-    if notes:
-        lines += ["", "Notes"]
-    for part, segment, reason in notes[:_MOST_NOTES]:
-        lines.append(_bullet(f"{part}{f' ({segment})' if segment else ''}: {reason}"))
-    if len(notes) > _MOST_NOTES:
-        lines.append(_bullet(f"{len(notes) - _MOST_NOTES} more are in run__notes."))
-    if findings:
-        lines += ["", "Failed checks", *map(_bullet, findings)]
-    lines += ["", "Results", *(f"  {out / name}" for name in (DATABASE, "csv", "parquet"))]
-    return lines
+    for heading, bullets in (
+        ("Notes", noted),
+        ("Failed checks", findings),
+        ("Answers, from simulated demo data" if marts.settings.is_demo else "Answers", answers),
+    ):
+        if bullets:
+            lines += ["", heading, *map(_bullet, bullets)]
+    files = (REPORT, DATABASE, "csv", "parquet")
+    return [*lines, "", "Results", *(f"  {out / name}" for name in files)]
 
 
 def _bullet(text: str) -> str:
-    return textwrap.fill(text, 100, initial_indent="  - ", subsequent_indent="    ")
+    return textwrap.fill(
+        text, 100, initial_indent="  - ", subsequent_indent="    ", break_on_hyphens=False
+    )

@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from attrition.errors import InputError
 from attrition.publish.tables import DATABASE, write_tables
+from attrition.report.page import REPORT, write_report
 
 # Lists what was written, so that a later run removes these files and none of the user's.
 _INVENTORY = ".attrition-files.json"
@@ -26,6 +27,7 @@ def publish(warehouse: DuckDBPyConnection, marts: Sequence[str], out: Path) -> N
         )
     with replacing_results(out) as staging:
         write_tables(warehouse, marts, staging)
+        write_report(staging / DATABASE, staging / REPORT)
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""One HTML file drawn from a published database of marts, and from nothing else."""

@@ -1,0 +1,178 @@
+"""The sentences that open the report and end `attrition run`."""
+
+from attrition.report import words
+from attrition.report.marts import Marts, Row, Source, grouped, pluck
+from attrition.report.parts import Answer, Part, part
+
+SUMMARY_COLUMNS = (
+    "segment is_all_segments metric first_period last_period periods new_cohorts forecast lower "
+    "upper previous backtest_origins backtest_wape share_without_customer"
+)
+INFERRED = "Churn is inferred: lost means no activity for 13 weeks."
+_INVARIANTS = {
+    "no_orphan_predictions": "predictions whose model is missing",
+    "archived_models_have_archived_at": "archived models with no date",
+    "ledger_verifies_from_genesis": "a ledger that does not account for every status",
+}
+_MOST_NAMED_SEGMENTS = 3
+
+
+def forecast_answer(row: Row, grain: str) -> Answer:
+    """Puts a row of forecast__summary into words."""
+    # A customer active in three periods counts three times in the sum.
+    is_headcount = row.metric in ("active_customers", "paying_customers")
+    divisor = row.periods if is_headcount else 1
+
+    def shown(value: float) -> str:
+        is_rate = row.metric == "conversion_rate"
+        return words.percent(value) if is_rate else words.amount(value / divisor)
+
+    first, last = (words.period(when, grain) for when in (row.first_period, row.last_period))
+    span = f"the {words.count(row.periods, grain)} from {first}"
+    if grain != "week":
+        span = first if row.periods == 1 else f"{span} to {last}"
+    subject = f"The forecast of {words.label(row.metric).lower()} for {span}"
+    forecast = f"{subject} is {shown(row.forecast)}{f' a {grain}' if is_headcount else ''}"
+    if row.lower is None or row.upper is None:
+        forecast += ", with too little history for a range."
+    else:
+        forecast += f", with an 80% range of {shown(row.lower)} to {shown(row.upper)}."
+    previous = ""
+    if row.previous is not None:
+        before = grain if row.periods == 1 else words.count(row.periods, grain)
+        previous = f"In the {before} before, it was {shown(row.previous)}."
+    backtest = "It could not be tested on the past."
+    if row.backtest_wape is not None:
+        backtest = (
+            f"Replayed from {words.count(row.backtest_origins, 'past date')}, it missed a "
+            f"{grain}'s total by {words.percent(row.backtest_wape)} on average."
+        )
+    unattributed = words.without_customer(row.share_without_customer)
+    text = words.sentences(forecast, previous, backtest, unattributed)
+    return Answer(shown(row.forecast), text, ["forecast"])
+
+
+@part("What lies ahead", {"forecast__summary": SUMMARY_COLUMNS})
+def outlook(source: Source) -> Answer | None:
+    rows = source.rows("from forecast__summary where is_all_segments and forecast is not null")
+    by_metric = {row.metric: row for row in rows}
+    # Activity with no revenue column has a revenue of zero throughout.
+    metrics = sorted(
+        words.in_metric_order(by_metric),
+        key=lambda name: not (by_metric[name].forecast or by_metric[name].previous),
+    )
+    return forecast_answer(by_metric[metrics[0]], source.grain) if metrics else None
+
+
+@part(
+    "What is at risk",
+    {
+        "churn__revenue_at_risk": "segment basis customers lapsed_customers expected_losses "
+        "expected_value revenue_at_risk revenue_share_without_customer"
+    },
+)
+def at_risk(source: Source) -> Answer | None:
+    rows = source.rows("from churn__revenue_at_risk order by segment")
+    if not rows:
+        return None
+
+    def total(column: str) -> float:
+        return float(sum(value or 0 for value in pluck(rows, column)))
+
+    lost = f"{total('expected_losses'):,.0f}"
+    customers = words.count(int(total("customers")), "current customer")
+    figure, revenue, unattributed = f"{lost} customers", "", ""
+    if total("expected_value") > 0:
+        figure = words.amount(total("revenue_at_risk"))
+        revenue = (
+            f"That puts {figure} of revenue at risk, out of "
+            f"{words.amount(total('expected_value'))} at their usual rate of spending."
+        )
+        unattributed = words.without_customer(rows[0].revenue_share_without_customer)
+    lapsed = int(total("lapsed_customers"))
+    unscored = len(source.marts.segments) - len(rows) if source.segment is None else 0
+    is_inferred = "inferred" in pluck(rows, "basis")
+    text = words.sentences(
+        f"Of {customers}, about {lost} are expected to be lost in the next 13 weeks.",
+        revenue,
+        INFERRED if is_inferred else "",
+        f"Not counted: {words.count(lapsed, 'customer')} already lapsed." if lapsed else "",
+        f"No score could be given in {words.count(unscored, 'segment')}." if unscored > 0 else "",
+        unattributed,
+    )
+    return Answer(figure, text, ["forecast", *(["inferred churn"] if is_inferred else [])])
+
+
+@part(
+    "The retirement gap",
+    {"audit__summary": "all_cohort_rate live_only_rate gap gap_lower gap_upper"},
+    {"audit__summary": "n is_over_limit"},
+)
+def retirement_gap(source: Source) -> Answer | None:
+    row = source.one("from audit__summary")
+    if row is None:
+        return None
+    graded = words.count(row.n, "graded prediction") if row.n else "graded predictions"
+    everyone = f"All models together hit {words.percent(row.all_cohort_rate, 2)} of {graded}"
+    if row.gap is None:
+        return Answer("No live rate", f"{everyone}. No live model has a graded prediction.")
+    gap = f"{words.points(row.gap)} points"
+    interval = verdict = ""
+    if row.gap_lower is not None and row.gap_lower < row.gap_upper:
+        interval = f" (95% interval {words.points(row.gap_lower)} to {words.points(row.gap_upper)})"
+        verdict = "That could be chance."
+        if row.gap_lower > 0 or row.gap_upper < 0:
+            effect = "flatters" if row.gap > 0 else "understates"
+            verdict = f"Leaving the other models out {effect} the record."
+    text = words.sentences(
+        f"{everyone}. Live models alone hit {words.percent(row.live_only_rate, 2)}, "
+        f"a gap of {gap}{interval}.",
+        verdict,
+        "The gap is over its limit." if row.is_over_limit else "",
+    )
+    return Answer(gap, text, is_alarming=bool(row.is_over_limit))
+
+
+@part("The ledger's invariants", {"ledger__violations": "invariant"})
+def invariants(source: Source) -> Answer | None:
+    broken = source.rows(
+        "select invariant, count(*) as violations from ledger__violations group by all order by all"
+    )
+    if not broken:
+        return Answer(
+            "All 3 hold",
+            "All 3 ledger invariants hold: no prediction has lost its model, every archived model "
+            "has a date, and no status or entry is unaccounted for.",
+        )
+    faults = [
+        f"{_INVARIANTS.get(row.invariant, row.invariant)} "
+        f"({words.count(row.violations, 'violation')})"
+        for row in broken
+    ]
+    verb = "fails" if len(broken) == 1 else "fail"
+    text = f"{len(broken)} of the 3 ledger invariants {verb}: {words.listed(faults)}."
+    return Answer(f"{len(broken)} of 3 {verb}", text, is_alarming=True)
+
+
+@part(
+    "Not estimated, or worth knowing",
+    {"run__notes": "part reason"},
+    {"run__notes": "segment needed"},
+)
+def notes(source: Source) -> list[str]:
+    """One line for each distinct note, however many segments share it."""
+    rows = source.rows("select *, (part, reason, needed) as note from run__notes order by all")
+    lines = []
+    for (about, reason, needed), alike in grouped(rows, "note").items():
+        segments = sorted({row.segment for row in alike} - {None, "all"})
+        if len(segments) > _MOST_NAMED_SEGMENTS:
+            segments = [words.count(len(segments), "segment")]
+        where = f" ({', '.join(segments)})" if segments else ""
+        remedy = f"Needed: {needed}" if needed else ""
+        lines.append(words.sentences(f"{words.label(about)}{where}: {reason}", remedy))
+    return lines
+
+
+def opening_answers(marts: Marts) -> list[tuple[Part[Answer | None], Answer]]:
+    questions = (outlook, at_risk, retirement_gap, invariants)
+    return [(question, answer) for question in questions if (answer := question.read(marts))]

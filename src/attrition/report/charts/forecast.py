@@ -1,0 +1,147 @@
+"""Totals with their band, and the forecast's record on the past."""
+
+from attrition.report import words
+from attrition.report.answers import SUMMARY_COLUMNS, forecast_answer
+from attrition.report.figures import (
+    BLUE,
+    GREY,
+    NUMBER,
+    ORANGE,
+    PERCENT,
+    VERMILION,
+    axis,
+    band,
+    by_metric,
+    date_axis,
+    figure,
+    line,
+    table,
+)
+from attrition.report.marts import Row, Source, grouped, pluck
+from attrition.report.parts import Json, View, Views, part
+
+_RATIOS = ("conversion_rate", "revenue_per_payer")
+# Further back than this many horizons, history would squeeze the forecast out of sight.
+_HORIZONS_OF_HISTORY = 5
+_HISTORY = """
+    select
+        period,
+        bool_and(is_complete) as is_complete,
+        sum(active_customers) as active_customers,
+        sum(paying_customers) as paying_customers,
+        sum(orders) as orders,
+        sum(cast(revenue as decimal(38, 6))) as revenue,
+        sum(paying_customers) / nullif(sum(active_customers), 0) as conversion_rate,
+        sum(cast(revenue as decimal(38, 6))) / nullif(sum(paying_customers), 0) as revenue_per_payer
+    from cohorts__panel where period is not null group by period order by period
+"""
+
+
+def _value_axis(metric: str) -> Json:
+    formats = PERCENT if metric == "conversion_rate" else NUMBER
+    return axis(words.label(metric), rangemode="tozero", **formats)
+
+
+@part(
+    "Totals and their forecast",
+    {
+        "forecast__totals": "segment metric period existing_cohorts forecast lower upper",
+        "forecast__summary": SUMMARY_COLUMNS,
+    },
+    {
+        "cohorts__panel": "segment period is_complete active_customers paying_customers orders "
+        "revenue"
+    },
+    is_wide=True,
+)
+def totals(source: Source) -> Views:
+    history = source.rows(_HISTORY)
+    summaries = {
+        row.metric: row for row in source.rows("from forecast__summary where forecast is not null")
+    }
+
+    def draw(rows: list[Row]) -> View | None:
+        metric = rows[0].metric
+        recent = history[-_HORIZONS_OF_HISTORY * max(len(rows), 12) :]
+        known = [row for row in recent if getattr(row, metric, None) is not None]
+        if metric not in summaries or not any(pluck(rows, "forecast") + pluck(known, metric)):
+            return None
+        complete = [row for row in known if row.is_complete]
+        still_open = [row for row in known if not row.is_complete]
+        forecast = line(rows, "period", "forecast", "Forecast", VERMILION, "dash")
+        if None not in pluck(rows, "lower") + pluck(rows, "upper"):
+            shape = _value_axis(metric)["hoverformat"]
+            forecast["customdata"] = [[row.lower, row.upper] for row in rows]
+            forecast["hovertemplate"] = (
+                f"%{{y}} (%{{customdata[0]:{shape}}} to %{{customdata[1]:{shape}}})"
+            )
+        traces = [
+            *band(rows, "period", "lower", "upper", "80% range", ORANGE),
+            line(complete, "period", metric, "Observed", BLUE),
+            line(still_open, "period", metric, f"Open {source.grain}, so far", BLUE)
+            | {"mode": "markers", "marker": {"symbol": "circle-open", "size": 8, "color": BLUE}},
+            forecast,
+        ]
+        if metric not in _RATIOS and summaries[metric].new_cohorts:
+            traces.append(line(rows, "period", "existing_cohorts", "With nobody new", GREY, "dot"))
+        drawn = figure(traces, date_axis(source.grain), _value_axis(metric), 360)
+        return View(forecast_answer(summaries[metric], source.grain).text, drawn, tags=["forecast"])
+
+    return by_metric(source.rows("from forecast__totals order by period"), draw)
+
+
+@part(
+    "Past forecasts against what happened",
+    {"forecast__backtests": "segment metric origin period forecast actual"},
+)
+def backtests(source: Source) -> Views:
+    def draw(rows: list[Row]) -> View | None:
+        if not any(pluck(rows, "actual")):
+            return None
+        traces = [
+            line(path, "period", "forecast", "Past forecasts", ORANGE, opacity=0.6)
+            | {"showlegend": index == 0, "legendgroup": "past"}
+            | {"hovertemplate": f"%{{y}}<extra>From {words.period(origin, source.grain)}</extra>"}
+            for index, (origin, path) in enumerate(grouped(rows, "origin").items())
+        ]
+        outcomes = [same[0] for _, same in sorted(grouped(rows, "period").items())]
+        traces.append(line(outcomes, "period", "actual", "What happened", BLUE))
+        caption = (
+            "Each orange line is the forecast replayed from a past date, seeing nothing later."
+        )
+        return View(caption, figure(traces, date_axis(source.grain), _value_axis(rows[0].metric)))
+
+    return by_metric(source.rows("from forecast__backtests order by origin, period"), draw)
+
+
+@part(
+    "The forecast's track record",
+    {"forecast__summary": "segment is_all_segments metric backtest_wape backtest_bias"},
+    {"forecast__coverage": "segment metric scope coverage"},
+)
+def track_record(source: Source) -> Views:
+    rows = source.rows(
+        """
+        select metric, backtest_wape, backtest_bias, coverage
+        from forecast__summary
+        left join (from forecast__coverage where scope = 'period') using (metric)
+        where backtest_wape is not null
+        """
+    )
+    if not rows:
+        return {}
+    order = words.in_metric_order(pluck(rows, "metric"))
+    rows.sort(key=lambda row: order.index(row.metric))
+    for row in rows:
+        row.metric = words.label(row.metric)
+    columns = [
+        ("metric", "Measure", "text"),
+        ("backtest_wape", "Error", "percent"),
+        ("backtest_bias", "Bias", "signed_percent"),
+        ("coverage", "In range", "percent"),
+    ]
+    caption = (
+        f"Misses of each {source.grain}'s total in the replays, as a share of what happened. A "
+        "positive bias means forecasts ran high. The 80% range should hold about 80% of outcomes."
+    )
+    return {"": View(caption, table=table(columns, rows))}

@@ -1,0 +1,228 @@
+"""How cohorts age, and which ways of forecasting them did best."""
+
+from attrition.report import words
+from attrition.report.figures import (
+    BLUE,
+    BLUES,
+    GREEN,
+    GREY,
+    INK,
+    NUMBER,
+    ORANGE,
+    PALE,
+    PERCENT,
+    PURPLE,
+    SKY,
+    SYMBOLS,
+    age_axis,
+    axis,
+    by_metric,
+    figure,
+    line,
+    plain,
+    row_figure,
+    rule,
+    tooltips,
+)
+from attrition.report.marts import Row, Source, grouped, pluck
+from attrition.report.parts import View, Views, part
+
+_HANDOVERS = {
+    "survival": ("Never switch", ORANGE),
+    "per_age_decay": ("Decay by age", BLUE),
+    "pooled_decay": ("Pooled decay", GREEN),
+    "carry_flat": ("Carry flat", GREY),
+    "active_times_conversion": ("Active times conversion", PURPLE),
+}
+_STRATEGIES = {
+    "floor": "Floor: one fixed method",
+    "per_metric": "Best for the measure",
+    "per_age_band": "Best for each age band",
+    "per_cell": "Best for each cell",
+    "per_family": "Best family by age",
+    "handover_age": "One handover age",
+    "oracle": "Oracle (hindsight)",
+}
+_FAMILIES = {
+    "prior_level": "Older cohorts' level",
+    "prior_survival": "Older cohorts' survival",
+    "prior_decay": "Older cohorts' decay",
+    "own_exponential": "Own exponential",
+    "own_power": "Own power curve",
+    "blend": "Blend",
+}
+
+
+@part(
+    "Decay by age",
+    {"deep_age__deep_age_diagnostics": "segment metric age median_decay flattening_age"},
+)
+def decay(source: Source) -> Views:
+    def draw(rows: list[Row]) -> View | None:
+        if all(row.median_decay is None for row in rows):
+            return None
+        flat = rows[0].flattening_age
+        caption = words.sentences(
+            f"The median cohort's value over its value a {source.grain} earlier. At 1, it has "
+            "stopped shrinking.",
+            "" if flat is None else f"The ratio levels off at age {flat}.",
+        )
+        traces = [line(rows, "age", "median_decay", "Median ratio", BLUE)]
+        y = axis("Ratio to the age before", rangemode="tozero", **NUMBER)
+        shapes = [rule("y", 1), *([] if flat is None else [rule("x", flat)])]
+        return View(caption, figure(traces, age_axis(source.grain), y, 280, shapes=shapes))
+
+    return by_metric(source.rows("from deep_age__deep_age_diagnostics order by age"), draw)
+
+
+@part("Cohorts that grow", {"deep_age__deep_age_diagnostics": "segment metric age share_growing"})
+def share_growing(source: Source) -> Views:
+    def draw(rows: list[Row]) -> View | None:
+        if all(row.share_growing is None for row in rows):
+            return None
+        caption = (
+            f"The share of cohorts that rose from one {source.grain} to the next. Near a half, "
+            "they fluctuate rather than drain. Late ages rest on few cohorts."
+        )
+        traces = [line(rows, "age", "share_growing", "Share growing", BLUE)]
+        y = axis("Share of cohorts", range=[-0.02, 1.02], **PERCENT)
+        shapes = [rule("y", 0.5)]
+        return View(caption, figure(traces, age_axis(source.grain), y, 280, shapes=shapes))
+
+    return by_metric(source.rows("from deep_age__deep_age_diagnostics order by age"), draw)
+
+
+@part(
+    "Evidence by age",
+    {"forecast_grid__source_evidence_by_age": "segment metric age source readings crossing_age"},
+)
+def evidence(source: Source) -> Views:
+    def draw(rows: list[Row]) -> View:
+        sources, crossing = grouped(rows, "source"), rows[0].crossing_age
+        traces = [
+            line(sources.get("prior_cohorts", []), "age", "readings", "Older cohorts", BLUE),
+            line(sources.get("own_readings", []), "age", "readings", "Its own", ORANGE, "dash"),
+        ]
+        caption = words.sentences(
+            "A young cohort has many older ones to learn from, and an old one has its own past.",
+            "" if crossing is None else f"Its own readings catch up at age {crossing}.",
+        )
+        y = axis("Readings", rangemode="tozero", **NUMBER)
+        shapes = [] if crossing is None else [rule("x", crossing)]
+        return View(caption, figure(traces, age_axis(source.grain), y, shapes=shapes))
+
+    return by_metric(source.rows("from forecast_grid__source_evidence_by_age order by age"), draw)
+
+
+@part("The handover sweep", {"deep_age__deep_age_methods": "segment metric method switch_age wape"})
+def handover(source: Source) -> Views:
+    def draw(rows: list[Row]) -> View:
+        traces = []
+        for index, (method, sweep) in enumerate(grouped(rows, "method").items()):
+            name, colour = _HANDOVERS.get(method, (words.label(method), INK))
+            marker = {"symbol": SYMBOLS[index % len(SYMBOLS)], "size": 6}
+            dash = "dash" if method == "survival" else "solid"
+            trace = line(sweep, "switch_age", "wape", name, colour, dash)
+            traces.append(trace | {"mode": "lines+markers", "marker": marker})
+        caption = (
+            "The error of changing method at each age, all scored on the same cells. Below the "
+            "dashed line, the switch helped."
+        )
+        x = age_axis(source.grain, "Switch age")
+        return View(caption, figure(traces, x, axis("Error by cohort (WAPE)", **PERCENT)))
+
+    query = "from deep_age__deep_age_methods where wape is not null order by method, switch_age"
+    return by_metric(source.rows(query), draw)
+
+
+@part(
+    "Strategies against floor and oracle",
+    {
+        "forecast_grid__selection_strategies": "segment metric strategy uses_hindsight "
+        "is_published wape total_wape is_total_margin_resolved"
+    },
+)
+def strategies(source: Source) -> Views:
+    def colour(row: Row) -> str:
+        if row.is_published:
+            return BLUE
+        return PALE if row.uses_hindsight else ORANGE if row.strategy == "floor" else SKY
+
+    def tip(row: Row) -> str:
+        lines = [f"Error of totals: {words.percent(row.total_wape)}"]
+        if row.wape is not None:
+            lines.append(f"Error by cohort: {words.percent(row.wape)}")
+        return "\n".join(lines)
+
+    def draw(rows: list[Row]) -> View:
+        names = [
+            _STRATEGIES.get(row.strategy, words.label(row.strategy))
+            + (" (published)" if row.is_published else "")
+            for row in rows
+        ]
+        errors = pluck(rows, "total_wape")
+        bars = {
+            "type": "bar",
+            "orientation": "h",
+            "x": errors,
+            "y": list(range(len(rows))),
+            "marker": {"color": [colour(row) for row in rows]},
+            "text": [
+                words.percent(row.total_wape) + (" *" if row.is_total_margin_resolved else "")
+                for row in rows
+            ],
+            "textposition": "outside",
+            **tooltips([tip(row) for row in rows]),
+        }
+        caption = (
+            "Error on existing cohorts at held-out dates. A star marks a difference from the floor "
+            "that is too large for chance. The oracle chose in hindsight, so it cannot be had."
+        )
+        x = axis("Error of totals (WAPE)", range=[0, 1.4 * max(errors) or 1], **PERCENT)
+        shapes = [rule("x", row.total_wape) for row in rows if row.strategy == "floor"]
+        return View(caption, row_figure([bars], x, names, shapes=shapes), tags=["hindsight"])
+
+    rows = source.rows(
+        "from forecast_grid__selection_strategies where total_wape is not null "
+        "order by strategy = 'floor' desc, uses_hindsight, total_wape, strategy"
+    )
+    return by_metric(rows, draw)
+
+
+@part(
+    "Winning families",
+    {
+        "forecast_grid__winning_family_by_age": "segment metric age_band first_age family "
+        "share_of_wins"
+    },
+)
+def winning_families(source: Source) -> Views:
+    def draw(rows: list[Row]) -> View:
+        bands = list(grouped(rows, "age_band"))
+        families = list({**_FAMILIES, **grouped(rows, "family")})
+        shares = {(row.family, row.age_band): row.share_of_wins for row in rows}
+        cells = {
+            "type": "heatmap",
+            "x": [plain(band) for band in bands],
+            "z": [[shares.get((family, band)) for band in bands] for family in families],
+            "cell_text": "%{z:.0%}",
+            "zmin": 0,
+            "zmax": 1,
+            "colorscale": BLUES,
+            "showscale": False,
+            "hoverongaps": False,
+            "hovertemplate": "Ages %{x}: %{z:.0%} of wins<extra></extra>",
+        }
+        caption = (
+            "Which kind of method would have been best at each age, as a share of horizons. It is "
+            "a description in hindsight; the strategies show what acting on it is worth."
+        )
+        x = axis(f"Age in {source.grain}s", type="category", showgrid=False, showline=False)
+        names = [_FAMILIES.get(family, words.label(family)) for family in families]
+        return View(caption, row_figure([cells], x, names), tags=["hindsight"])
+
+    rows = source.rows(
+        "from forecast_grid__winning_family_by_age where share_of_wins is not null "
+        "order by first_age, family"
+    )
+    return by_metric(rows, draw)

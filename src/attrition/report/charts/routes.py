@@ -1,0 +1,140 @@
+"""The routes that lost customers took, and the warning that each gave."""
+
+from itertools import cycle
+
+from attrition.report import words
+from attrition.report.charts.churn import basis_tags
+from attrition.report.figures import (
+    BLUE,
+    GREY,
+    NUMBER,
+    ORANGE,
+    PERCENT,
+    SERIES,
+    axis,
+    dots,
+    figure,
+    line,
+    row_figure,
+    whiskers,
+)
+from attrition.report.marts import Row, Source, grouped, pluck
+from attrition.report.parts import View, Views, part
+
+_DASHES = ("solid", "dash", "dot", "dashdot")
+_BY_ROUTE = "from churn__warning_horizons order by route = 'All routes' desc, route"
+
+
+@part(
+    "Routes to churn",
+    {
+        "churn__route_profiles": "segment route basis measured_back_from measure "
+        "weeks_before weekly_mean"
+    },
+    is_wide=True,
+)
+def route_profiles(source: Source) -> Views:
+    rows = source.rows(
+        "from churn__route_profiles order by measure <> 'active days', measure, route, weeks_before"
+    )
+    styles = dict(
+        zip(sorted(set(pluck(rows, "route"))), zip(cycle(SERIES), cycle(_DASHES)), strict=False)
+    )
+    views = {}
+    for measure, profile in grouped(rows, "measure").items():
+        traces = [
+            line(weeks, "weeks_before", "weekly_mean", route, *styles[route])
+            for route, weeks in grouped(profile, "route").items()
+        ]
+        end = profile[0].measured_back_from
+        caption = words.sentences(
+            "The average week of the customers lost on each route. Routes are found in hindsight, "
+            "and named after their profiles.",
+            "" if end == "churn" else "Week 1 holds the last activity, so it always rises.",
+        )
+        x = axis(f"Weeks before {end}", autorange="reversed", tickformat=",d")
+        y = axis(f"{words.label(measure)} a week", rangemode="tozero", **NUMBER)
+        drawn = figure(traces, x, y, 340, showlegend=True)
+        views[words.label(measure)] = View(caption, drawn, tags=["hindsight", *basis_tags(rows[0])])
+    return views
+
+
+@part(
+    "Warning by route",
+    {
+        "churn__warning_horizons": "segment route basis measured_back_from "
+        + " ".join(
+            f"{statistic}_{kind}_weeks"
+            for kind in ("warning", "hindsight")
+            for statistic in ("median", "lower_quartile", "upper_quartile")
+        )
+    },
+)
+def warning(source: Source) -> Views:
+    rows = source.rows(_BY_ROUTE)
+    traces = []
+    for kind, name, colour, symbol, offset in (
+        ("warning", "Replayed week by week", BLUE, "circle", -0.16),
+        ("hindsight", "In hindsight", GREY, "square-open", 0.16),
+    ):
+        columns = [f"{of}_{kind}_weeks" for of in ("median", "lower_quartile", "upper_quartile")]
+        median, lower, upper = columns
+        known = [row for row in rows if getattr(row, median) is not None]
+        tips = [
+            "{}: {:g} weeks\nMiddle half: {:g} to {:g}".format(name, *map(vars(row).get, columns))
+            for row in known
+        ]
+        if known:
+            traces.append(
+                dots(name, colour, symbol, tips, x=pluck(known, median))
+                | {"y": [rows.index(row) + offset for row in known]}
+                | {"error_x": whiskers(known, median, lower, upper, colour)}
+            )
+    if not traces:
+        return {}
+    caption = (
+        "The median and middle half, among customers who gave warning. Only the replayed figure "
+        "is time to act. A route with no blue mark gave no more warning than chance."
+    )
+    x = axis(f"Weeks before {rows[0].measured_back_from}", rangemode="tozero")
+    drawn = row_figure(traces, x, pluck(rows, "route"), showlegend=True)
+    return {"": View(caption, drawn, tags=["hindsight", *basis_tags(rows[0])])}
+
+
+@part(
+    "Warnings against false alarms",
+    {"churn__warning_horizons": "segment route basis warned_share false_alarm_rate"},
+    {"churn__warning_horizons": "lost false_alarms_per_year"},
+)
+def false_alarms(source: Source) -> Views:
+    rows = source.rows(_BY_ROUTE)
+    traces = []
+    for column, name, colour, symbol, offset, tip in (
+        ("warned_share", "Lost customers warned", BLUE, "circle", -0.16, _warned_tip),
+        ("false_alarm_rate", "Weeks under a false alarm", ORANGE, "diamond", 0.16, _false_tip),
+    ):
+        if known := [row for row in rows if getattr(row, column) is not None]:
+            traces.append(
+                dots(name, colour, symbol, [tip(row) for row in known], x=pluck(known, column))
+                | {"y": [rows.index(row) + offset for row in known], "cliponaxis": False}
+            )
+    if not traces:
+        return {}
+    caption = (
+        "The share of lost customers who were under an alarm at the end, against the share of "
+        "weeks that stayers spent under one. The alarm is useful where the first is far higher."
+    )
+    x = axis("Share under an alarm", rangemode="tozero", **PERCENT)
+    drawn = row_figure(traces, x, pluck(rows, "route"), showlegend=True)
+    return {"": View(caption, drawn, tags=basis_tags(rows[0]))}
+
+
+def _warned_tip(row: Row) -> str:
+    lost = words.count(row.lost, "lost customer") if row.lost else "lost customers"
+    return f"Warned: {words.percent(row.warned_share)} of {lost}"
+
+
+def _false_tip(row: Row) -> str:
+    tip = f"Under a false alarm: {words.percent(row.false_alarm_rate)} of weeks"
+    yearly = row.false_alarms_per_year
+    return tip if yearly is None else f"{tip}\n{yearly:.2f} false alarms a customer a year"

@@ -1,0 +1,48 @@
+"""Writes the report as one HTML file that needs no network."""
+
+import base64
+import gzip
+from importlib.metadata import distribution
+from pathlib import Path
+
+import duckdb
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from attrition.report import words
+from attrition.report.answers import notes, opening_answers
+from attrition.report.contents import read_contents
+from attrition.report.marts import Marts
+
+REPORT = "report.html"
+_ASSETS = Path(__file__).with_name("assets")
+
+
+def write_report(database: Path, path: Path) -> None:
+    with duckdb.connect(database, read_only=True) as db:
+        page = render_report(Marts(db))
+    path.write_text(page, encoding="utf-8")
+
+
+def render_report(marts: Marts) -> str:
+    templates = Environment(
+        loader=FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"day": words.day, "count": words.count}
+    return templates.get_template("page.html").render(
+        settings=marts.settings,
+        answers=opening_answers(marts),
+        notes=notes.read(marts),
+        notes_title=notes.title,
+        contents=read_contents(marts),
+        plotly=_packed_plotly(),
+    )
+
+
+def _packed_plotly() -> str:
+    """Packed, it is 2 MB instead of 5. The data stays plain, so that anyone can search it."""
+    script = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
+    return base64.b64encode(gzip.compress(script.read_bytes(), 3, mtime=0)).decode()

@@ -6,7 +6,7 @@
 {% macro publish_results(results) %}
     {% if
         not execute or project_name != 'attrition' or target.type != 'duckdb'
-        or flags.WHICH != 'build' or flags.EMPTY or invocation_args_dict.get('sample')
+        or flags.WHICH not in ['build', 'run', 'retry']
     %}
         {{ return('') }}
     {% endif %}
@@ -15,19 +15,23 @@
         {% do statuses.update({result.node.unique_id: result.status}) %}
     {% endfor %}
     {% set marts = [] %}
-    {% for id, node in graph.nodes.items() if node.resource_type in ['model', 'test'] and node.config.enabled %}
+    {% set unsound = [] %}
+    {% for id, node in graph.nodes.items() if node.resource_type in ['seed', 'model', 'test'] and node.config.enabled %}
         {% set is_finding = 'finding' in node.tags and statuses.get(id) == 'fail' %}
         {% set is_inlined = node.config.materialized == 'ephemeral' %}
         {% if not (statuses.get(id) in ['success', 'pass', 'warn'] or is_finding or is_inlined) %}
-            {{ return('') }}
-        {% endif %}
-        {% if node.resource_type == 'model' and node.config.contract.enforced %}
+            {% do unsound.append(id) %}
+        {% elif node.resource_type == 'model' and node.config.contract.enforced %}
             {% do marts.append(attrition.text_literal(node.alias)) %}
         {% endif %}
     {% endfor %}
 
     {% set beside_warehouse = modules.re.sub('[^/\\\\]*$', '', target.path) ~ 'results' %}
     {% set folder = env_var('ATTRITION_RESULTS', beside_warehouse) %}
+    {% if unsound or flags.EMPTY or invocation_args_dict.get('sample') %}
+        {% do log('Nothing was published in ' ~ folder ~ ': that takes a complete `dbt build`.', info=true) %}
+        {{ return('') }}
+    {% endif %}
     {% set problem = run_query(
         'select attrition_publish([' ~ marts | sort | join(', ') ~ '], ' ~ attrition.text_literal(folder) ~ ')'
     )[0][0] %}

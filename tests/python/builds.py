@@ -44,7 +44,7 @@ class Build:
 
 def run_dbt(folder, variables, select=None, command="build"):
     folder.mkdir(exist_ok=True)
-    arguments = [command, "--no-use-colors", "--vars", yaml.safe_dump(variables)]
+    arguments = [*command.split(), "--no-use-colors", "--vars", yaml.safe_dump(variables)]
     if select:
         arguments += ["--select", *select.split(), "--indirect-selection", "cautious"]
     if variables:  # unit tests do not depend on the input, so the demo build covers them

@@ -88,10 +88,12 @@ def _findings(target: Path) -> list[str]:
     nodes = json.loads((target / "manifest.json").read_bytes())["nodes"]
     findings, failures = [], []
     for result in json.loads((target / "run_results.json").read_bytes())["results"]:
-        node, status = nodes[result["unique_id"]], result["status"]
+        if (status := result["status"]) not in ("error", "fail"):
+            continue  # exposures are among these, and are not nodes
+        node = nodes[result["unique_id"]]
         if status == "fail" and "finding" in node["tags"]:
             findings.append(node["name"])
-        elif status in ("error", "fail"):
+        else:
             failures.append(_explain(node["name"], result["message"] or ""))
     if failures:
         raise InputError("\n".join(dict.fromkeys(failures)))

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
-from duckdb import DuckDBPyConnection
 
 from attrition.errors import InputError
 
 
 class Plugin(BasePlugin):  # type: ignore[misc]
-    def configure_connection(self, conn: DuckDBPyConnection) -> None:
+    def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         def attrition_publish(marts: list[str], folder: str) -> str:
             """Returns what stopped it, or nothing: an exception would print a traceback."""
             from attrition.publish.results import publish
@@ -17,7 +17,7 @@ class Plugin(BasePlugin):  # type: ignore[misc]
             try:
                 with conn.cursor() as db:
                     publish(db, marts, Path(folder))
-            except (InputError, OSError) as error:
+            except (InputError, OSError, duckdb.Error) as error:
                 return f"The results could not be published in {folder}: {error}"
             return ""
 

@@ -54,6 +54,9 @@ def _move_in(staging: Path, out: Path) -> None:
     record(earlier | set(files))
     for file in files:
         (out / file).parent.mkdir(exist_ok=True)
+        # A client that wrote to the old database leaves a log, which must not replay into the new.
+        if file.endswith(".duckdb"):
+            (out / f"{file}.wal").unlink(missing_ok=True)
         (staging / file).replace(out / file)  # a reader keeps the old file until it reopens
     for file in earlier - set(files):
         (out / file).unlink(missing_ok=True)

@@ -1,0 +1,95 @@
+"""Which builds publish."""
+
+import contextlib
+import re
+import shutil
+from types import SimpleNamespace
+
+import jinja2
+import pytest
+from builds import PROJECT, run_dbt
+
+SOUND = {
+    "seed": "success",
+    "step": "success",
+    "a__mart": "success",
+    "check": "pass",
+    "rule": "pass",
+}
+
+
+class ReturnedError(Exception):
+    pass
+
+
+def _return(_):
+    raise ReturnedError
+
+
+def statements(statuses, project="attrition", **arguments):
+    """The SQL that the hook runs after a build with these results."""
+
+    def node(name, kind, tags=()):
+        config = {"enabled": True, "contract": {"enforced": "__" in name}}
+        return name, {"resource_type": kind, "alias": name, "tags": tags, "config": config}
+
+    nodes = [node("seed", "seed"), node("step", "model"), node("a__mart", "model")]
+    nodes += [node("check", "test"), node("rule", "test", ["finding"])]
+    ran = []
+    context = {
+        "execute": True,
+        "project_name": project,
+        "target": {"type": "duckdb", "path": "here/attrition.duckdb"},
+        "flags": {"WHICH": "build", "EMPTY": arguments.get("empty")},
+        "invocation_args_dict": arguments,
+        "graph": {"nodes": dict(nodes)},
+        "modules": {"re": re},
+        "attrition": SimpleNamespace(text_literal=repr),
+        "env_var": lambda _, default: default,
+        "run_query": lambda sql: ran.append(sql) or [[""]],
+        "log": lambda *_, **__: None,
+        "return": _return,
+    }
+    source = (PROJECT / "macros/run/publish_results.sql").read_text()
+    hook = jinja2.Environment(extensions=["jinja2.ext.do"]).from_string(source, context).module
+    with contextlib.suppress(ReturnedError):
+        hook.publish_results(
+            [{"node": {"unique_id": id}, "status": status} for id, status in statuses.items()]
+        )
+    return ran
+
+
+@pytest.mark.parametrize("change", [{}, {"rule": "fail"}, {"check": "warn"}])
+def test_a_complete_build_publishes_whatever_it_finds(change):
+    assert statements(SOUND | change) == ["select attrition_publish(['a__mart'], 'here/results')"]
+
+
+@pytest.mark.parametrize(
+    "change", [{"step": "error"}, {"a__mart": "skipped"}, {"check": "fail"}, {"rule": "error"}]
+)
+def test_a_failed_build_does_not(change):
+    assert not statements(SOUND | change)
+
+
+@pytest.mark.parametrize("left_out", SOUND)
+def test_a_partial_build_does_not(left_out):
+    assert not statements({id: status for id, status in SOUND.items() if id != left_out})
+
+
+@pytest.mark.parametrize("how", [{"empty": True}, {"sample": "3 days"}, {"project": "shop"}])
+def test_nor_does_a_dry_run_or_a_host_project(how):
+    assert not statements(SOUND, **how)
+
+
+def test_an_empty_build_is_green_and_keeps_the_last_good_copy(demo, tmp_path):
+    out = shutil.copytree(demo.folder / "results", tmp_path / "results")
+    (tmp_path / "m.csv").write_text("model_id,lifecycle_status\nm,active\n")
+    good = {path: path.read_bytes() for path in out.rglob("*.*")}
+
+    built = run_dbt(
+        tmp_path, {"attrition_models": str(tmp_path / "m.csv")}, command="build --empty"
+    )
+
+    assert built.returncode == 0, built.output
+    assert "Nothing was published" in built.output
+    assert {path: path.read_bytes() for path in out.rglob("*.*")} == good

@@ -9,3 +9,4 @@ attrition:
         - module: attrition.publish.dbt_plugin
       settings:
         TimeZone: UTC
+        memory_limit: "{{ env_var('ATTRITION_MEMORY_LIMIT', '80%') }}"

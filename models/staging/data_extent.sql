@@ -3,6 +3,7 @@
 {% set max_gap_years = 15 %}
 {% set max_periods = 2000 %}
 {% set max_segments = 500 %}
+{% set unsuspected_segments = 50 %}
 {% set max_cells = 20000000 %}
 
 with settings as (
@@ -18,7 +19,6 @@ dated_rows as (
         'attrition_activity' as input_name,
         cast(occurred_at as date) as dated_on,
         segment,
-        customer_id,
         source_name,
         source_row
     from {{ ref('attrition', 'read_activity') }}
@@ -27,7 +27,6 @@ dated_rows as (
         'attrition_customers' as input_name,
         cast(signed_up_at as date) as dated_on,
         segment,
-        customer_id,
         source_name,
         source_row
     from {{ ref('attrition', 'read_customers') }}
@@ -37,7 +36,6 @@ dated_rows as (
             'attrition_cohorts' as input_name,
             {{ day }} as dated_on,
             segment,
-            null as customer_id,
             source_name,
             source_row
         from {{ ref('attrition', 'read_cohorts') }}
@@ -45,29 +43,52 @@ dated_rows as (
     {% endfor %}
 ),
 
-counted_rows as (
-    select dated_rows.*
+counted_days as (
+    select
+        dated_rows.input_name,
+        dated_rows.source_name,
+        dated_rows.segment,
+        dated_rows.dated_on,
+        count(*) as row_count,
+        min(dated_rows.source_row) as source_row
     from dated_rows
     cross join clock
     where dated_rows.dated_on <= clock.as_of or dated_rows.dated_on is null
+    group by 1, 2, 3, 4
 ),
 
 segments as (
     select
         count(distinct segment) as segment_count,
-        count(distinct customer_id) as customer_count,
         min('"' || segment || '" in row ' || source_row || ' of ' || source_name) as example
-    from counted_rows
-    where segment is not null
+    from counted_days
+),
+
+-- Counted only where there are enough segments to suspect an id.
+customers as (
+    select count(distinct known.customer_id) as customer_count
+    from (
+        select
+            customer_id,
+            occurred_at as dated_at
+        from {{ ref('attrition', 'read_activity') }}
+        union all
+        select
+            customer_id,
+            signed_up_at as dated_at
+        from {{ ref('attrition', 'read_customers') }}
+    ) as known
+    inner join segments on segments.segment_count > {{ unsuspected_segments }}
+    inner join clock on coalesce(cast(known.dated_at as date) <= clock.as_of, true)
 ),
 
 file_days as (
     select
         dated_on,
-        count(*) as row_count,
+        sum(row_count) as row_count,
         'row ' || min(source_row) || ' of ' || source_name
         || ' (' || input_name || ', ' || dated_on || ')' as place
-    from counted_rows
+    from counted_days
     where dated_on is not null
     group by dated_on, source_name, input_name
 ),
@@ -86,14 +107,14 @@ steps as (
 -- The latest row sets the default as-of date, so one mistyped year would silence every customer.
 clock_days as (
     select
-        counted_rows.dated_on,
-        count(*) as row_count,
-        min('row ' || counted_rows.source_row || ' of ' || counted_rows.source_name) as place
-    from counted_rows
-    inner join clock on clock.has_activity = (counted_rows.input_name = 'attrition_activity')
+        counted_days.dated_on,
+        sum(counted_days.row_count) as row_count,
+        min('row ' || counted_days.source_row || ' of ' || counted_days.source_name) as place
+    from counted_days
+    inner join clock on clock.has_activity = (counted_days.input_name = 'attrition_activity')
     inner join settings on settings.as_of is null
-    where counted_rows.dated_on is not null
-    group by counted_rows.dated_on
+    where counted_days.dated_on is not null
+    group by counted_days.dated_on
 ),
 
 pauses as (
@@ -165,12 +186,12 @@ select
         when
             segments.segment_count > {{ max_segments }}
             or (
-                segments.customer_count > 0
-                and segments.segment_count > greatest(50, segments.customer_count / 2)
+                customers.customer_count > 0
+                and segments.segment_count > customers.customer_count / 2
             )
             then
                 'The segment column looks like an id: it has ' || segments.segment_count
-                || ' values for ' || segments.customer_count || ' customers, such as '
+                || ' values for ' || customers.customer_count || ' customers, such as '
                 || segments.example || '. Map segment to a column with at most '
                 || '{{ max_segments }} values, each shared by many customers.'
         when segments.segment_count * power(sizes.period_count, 2) / 2 > {{ max_cells }}
@@ -182,4 +203,5 @@ select
     end as problem
 from sizes
 cross join segments
+cross join customers
 cross join late_strays

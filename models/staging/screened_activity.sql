@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('churn')) }}
+{{ config(enabled=attrition.is_on('churn'), materialized='view') }}
 
 with activity as (
     select * from {{ ref('attrition', 'segmented_activity') }}

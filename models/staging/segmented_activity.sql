@@ -34,12 +34,10 @@ select
         coalesce(activity.signal_{{ loop.index }}, 0) as signal_{{ loop.index }},
     {% endfor %}
     {{ attrition.segment_name('activity.segment', 'lent_segments.segment') }} as segment,
-    cast(coalesce(
-        case
-            when activity.has_revenue then activity.revenue
-            else activity.quantity * activity.unit_price
-        end, 0
-    ) as decimal(28, 8)) as revenue,
+    -- Narrowing a decimal is slow, so only a product is narrowed.
+    coalesce(
+        activity.revenue, cast(activity.quantity * activity.unit_price as decimal(28, 8)), 0
+    ) as revenue,
     cast(activity.occurred_at as date) > clock.as_of as is_after_as_of
 from activity
 cross join clock

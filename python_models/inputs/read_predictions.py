@@ -1,10 +1,10 @@
 from typing import Any
 
-from attrition.inputs.reader import read_input_or_problem
+from attrition.inputs.reader import stream_input
 from attrition.settings import Settings
 
 
 def model(dbt: Any, session: Any) -> Any:
     settings = dbt.ref("attrition", "settings").to_arrow_table()
-    relation = dbt.ref("attrition", "source_predictions").to_arrow_table()
-    return read_input_or_problem("predictions", Settings.from_table(settings), relation)
+    relation = dbt.ref("attrition", "source_predictions")
+    return stream_input(session, "predictions", Settings.from_table(settings), relation)

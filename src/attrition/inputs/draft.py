@@ -36,6 +36,7 @@ _USUAL_NAMES = {
 # The first input whose telling columns are all found is the one; activity is the rest.
 _TELLING_COLUMNS = {
     "ledger": {"entry_hash"},
+    "cohorts": {"cohort", "age", "value"},
     "predictions": {"hit", "model_id"},
     "models": {"model_id", "lifecycle_status"},
 }

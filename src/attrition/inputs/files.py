@@ -5,6 +5,7 @@ import gzip
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -17,7 +18,8 @@ from attrition.inputs.columns import Column
 from attrition.inputs.config import InputConfig
 from attrition.inputs.delimited import open_delimited
 from attrition.inputs.json_records import open_json
-from attrition.inputs.sources import Positions, Source, numbered
+from attrition.inputs.sources import Positions, Source, numbered, numbered_query
+from attrition.sql_text import literal
 
 # Tried after a byte-order mark. Guessing among all code pages garbles a file with few accents.
 _USUAL_ENCODINGS = ["utf-8", "cp1252"]
@@ -97,4 +99,10 @@ def _open_parquet(path: Path) -> Source:
             table = file.read(sorted({headers[i] for i in positions.values()}))
         return numbered({column: table[headers[i]] for column, i in positions.items()})
 
-    return Source(str(path), headers, take)
+    scan = (
+        f"read_parquet({literal(glob.escape(str(path)))}, file_row_number = true, "
+        "hive_partitioning = false)"
+    )
+    return Source(
+        str(path), headers, take, partial(numbered_query, scan, row="file_row_number + 1")
+    )

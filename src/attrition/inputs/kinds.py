@@ -67,6 +67,11 @@ def as_typed(
     types = pa.types
     if kind is Kind.VERBATIM:
         return as_text(kind, cell, cell_type)
+    if kind in (Kind.ID, Kind.LABEL) and types.is_integer(cell_type):
+        return f"cast({cell} as varchar)"
+    if kind is Kind.ID and (types.is_string(cell_type) or types.is_large_string(cell_type)):
+        # Most ids need no cleaning, and there may be as many as there are rows.
+        return rf"case when regexp_full_match({cell}, '[\w#-]*\d[\w-]*') then {cell} end"
     if kind is Kind.INTEGER and types.is_integer(cell_type):
         return f"try_cast({cell} as bigint)"
     if kind is Kind.TIME and types.is_date(cell_type):

@@ -34,7 +34,7 @@ def _reading(point: str, grouping: str) -> str:
 def _split_numbers(db: DuckDBPyConnection) -> None:
     """Make the table `numbers`: each text's sign and currency, and both readings of its digits."""
     db.execute(f"""
-        create or replace table numbers as
+        create or replace temp table numbers as
         with shaped as (
             select text, unnest(regexp_extract(
                 translate(text, '\u2212\u2013\u00a0\u202f\u2019', '--  '''), '{_SHAPE}',

@@ -4,9 +4,11 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 
 import pyarrow as pa
+from duckdb import DuckDBPyRelation
 
 _BATCH_ROWS = 100_000
 _EXACT_INTEGERS = 1e15  # a spreadsheet keeps 15 digits
@@ -20,6 +22,8 @@ class Source:
     headers: list[str]
     # Reads `source_row`, and the given columns under Attrition's names.
     take: Callable[[Positions], pa.Table]
+    # The same as a DuckDB query, where the rows need not be held in memory.
+    query: Callable[[Positions], str] | None = None
 
 
 def source_from_table(name: str, table: pa.Table) -> Source:
@@ -30,14 +34,23 @@ def source_from_table(name: str, table: pa.Table) -> Source:
     )
 
 
+def source_from_relation(name: str, relation: DuckDBPyRelation) -> Source:
+    def take(positions: Positions) -> pa.Table:
+        return source_from_table(name, relation.to_arrow_table()).take(positions)
+
+    return Source(
+        name, relation.columns, take, partial(numbered_query, f"({relation.sql_query()})")
+    )
+
+
+def numbered_query(table: str, positions: Positions, row: str = "row_number() over ()") -> str:
+    cells = ", ".join(f'#{position + 1} as "{column}"' for column, position in positions.items())
+    return f"select {row} as source_row, {cells} from {table}"
+
+
 def numbered(columns: dict[str, pa.ChunkedArray]) -> pa.Table:
-    table = pa.table({name: _as_duckdb_reads(column) for name, column in columns.items()})
+    table = pa.table(columns)
     return table.append_column("source_row", pa.arange(1, len(table) + 1))
-
-
-def _as_duckdb_reads(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    is_unknown = pa.types.is_decimal256(column.type) or pa.types.is_float16(column.type)
-    return column.cast(pa.string()) if is_unknown else column
 
 
 def text_table(rows: Iterable[tuple[int, Sequence[str | None]]], positions: Positions) -> pa.Table:

@@ -72,7 +72,7 @@ def _split_times(db: DuckDBPyConnection) -> None:
         f"{_by_format(forms)} as {order}" for order, forms in _ORDERED_FORMATS.items()
     )
     db.execute(rf"""
-        create or replace table times as
+        create or replace temp table times as
         with shaped as (
             select text, unnest(regexp_extract(
                 regexp_replace(lower(text), '[\s\p{{Z}}]+', ' ', 'g')

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from attrition.errors import InputError
 from attrition.inputs.config import CohortsConfig
-from attrition.inputs.reader import read_input_or_problem
+from attrition.inputs.reader import read_input
 from attrition.inputs.spellings import AmbiguousColumnError
 from attrition.inputs.times import parse_times
 from attrition.settings import PERIODS_PER_YEAR, Settings
@@ -40,9 +40,11 @@ _WEEK_ENDS = {
 
 def read_triangle_or_problem(settings: Settings, relation: pa.Table | None = None) -> pa.Table:
     """The triangle's rows, with `cohort` as its period's first day and each cell's `period_end`."""
-    table = read_input_or_problem("cohorts", settings, relation)
-    if "cohort" not in table.column_names:
-        return table
+    try:
+        table = read_input("cohorts", settings, relation)
+    except InputError as error:
+        return pa.table({"problem": [str(error)]})
+    table = table.append_column("problem", pa.nulls(len(table), pa.string()))
     try:
         cells = _place(table.to_pandas(), settings) if len(table) else None
     except InputError as error:

@@ -2,12 +2,13 @@ models:
   - name: churn_fit
     description: Model comparisons, scores, backtest scores and notes for every segment, told apart by `kind`.
     config: &in_churn
-      schema: internal
+      schema: "{{ 'internal' if target.profile_name == 'attrition' else 'attrition_internal' }}"
       contract: {enforced: false}
       enabled: >-
         {{ (var('attrition_activity', none) is not none or var('attrition_customers', none) is not none
         or (var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
-        and var('attrition_models', none) is none and var('attrition_ledger', none) is none))
+        and var('attrition_models', none) is none and var('attrition_ledger', none) is none
+        and project_name == 'attrition'))
         | as_bool }}
   - name: churn_clusters
     description: One row for each customer with 12 whole weeks, in segments with a stable clustering.

@@ -5,7 +5,8 @@ models:
       enabled: >-
         {{ (var('attrition_activity', none) is none and var('attrition_customers', none) is none
         and var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
-        and var('attrition_models', none) is none and var('attrition_ledger', none) is none)
+        and var('attrition_models', none) is none and var('attrition_ledger', none) is none
+        and project_name == 'attrition')
         | as_bool }}
   - {name: demo_customers, description: "Its customers, with their churn dates.", config: *in_demo}
   - name: demo_truth

@@ -4,12 +4,13 @@ models:
       Forecasts and backtests for each segment. `kind` names the struct column that a row fills.
     config:
       post_hook: "{{ attrition.stop_on_problem() }}"
-      schema: internal
+      schema: "{{ 'internal' if target.profile_name == 'attrition' else 'attrition_internal' }}"
       contract: {enforced: false}
       enabled: &with_activity >-
         {{ (var('attrition_activity', none) is not none or var('attrition_cohorts', none) is not none
         or (var('attrition_customers', none) is none and var('attrition_predictions', none) is none
-        and var('attrition_models', none) is none and var('attrition_ledger', none) is none))
+        and var('attrition_models', none) is none and var('attrition_ledger', none) is none
+        and project_name == 'attrition'))
         | as_bool }}
 
 seeds:

@@ -10,9 +10,9 @@ SUMMARY_COLUMNS = (
 )
 INFERRED = "Churn is inferred: lost means no activity for 13 weeks."
 _INVARIANTS = {
-    "no_orphan_predictions": "predictions whose model is missing",
+    "no_orphan_predictions": "missing models that left predictions",
     "archived_models_have_archived_at": "archived models with no date",
-    "ledger_verifies_from_genesis": "a ledger that does not account for every status",
+    "ledger_verifies_from_genesis": "faults and gaps in the ledger",
 }
 _MOST_NAMED_SEGMENTS = 3
 
@@ -28,19 +28,20 @@ def forecast_answer(row: Row, grain: str) -> Answer:
         return words.percent(value) if is_rate else words.amount(value / divisor)
 
     first, last = (words.period(when, grain) for when in (row.first_period, row.last_period))
-    span = f"the {words.count(row.periods, grain)} from {first}"
+    name = words.label(row.metric).lower()
+    length = grain if row.periods == 1 else words.count(row.periods, grain)
+    span = f"the {length} from {first}"
     if grain != "week":
         span = first if row.periods == 1 else f"{span} to {last}"
-    subject = f"The forecast of {words.label(row.metric).lower()} for {span}"
-    forecast = f"{subject} is {shown(row.forecast)}{f' a {grain}' if is_headcount else ''}"
+    each = f" a {grain}" if is_headcount else ""
+    forecast = f"The forecast of {name} for {span} is {shown(row.forecast)}{each}"
     if row.lower is None or row.upper is None:
         forecast += ", with too little history for a range."
     else:
         forecast += f", with an 80% range of {shown(row.lower)} to {shown(row.upper)}."
     previous = ""
     if row.previous is not None:
-        before = grain if row.periods == 1 else words.count(row.periods, grain)
-        previous = f"In the {before} before, it was {shown(row.previous)}."
+        previous = f"In the {length} before, it was {shown(row.previous)}."
     backtest = "It could not be tested on the past."
     if row.backtest_wape is not None:
         backtest = (
@@ -49,7 +50,7 @@ def forecast_answer(row: Row, grain: str) -> Answer:
         )
     unattributed = words.without_customer(row.share_without_customer)
     text = words.sentences(forecast, previous, backtest, unattributed)
-    return Answer(shown(row.forecast), text, ["forecast"])
+    return Answer(shown(row.forecast), f"{name}{each}, next {length}", text, ["forecast"])
 
 
 @part("What lies ahead", {"forecast__summary": SUMMARY_COLUMNS})
@@ -70,6 +71,7 @@ def outlook(source: Source) -> Answer | None:
         "churn__revenue_at_risk": "segment basis customers lapsed_customers expected_losses "
         "expected_value revenue_at_risk revenue_share_without_customer"
     },
+    {"churn__calibration": "segment customers predicted lost"},
 )
 def at_risk(source: Source) -> Answer | None:
     rows = source.rows("from churn__revenue_at_risk order by segment")
@@ -81,9 +83,9 @@ def at_risk(source: Source) -> Answer | None:
 
     lost = f"{total('expected_losses'):,.0f}"
     customers = words.count(int(total("customers")), "current customer")
-    figure, revenue, unattributed = f"{lost} customers", "", ""
+    figure, unit, revenue, unattributed = lost, "customers", "", ""
     if total("expected_value") > 0:
-        figure = words.amount(total("revenue_at_risk"))
+        figure, unit = words.amount(total("revenue_at_risk")), "revenue"
         revenue = (
             f"That puts {figure} of revenue at risk, out of "
             f"{words.amount(total('expected_value'))} at their usual rate of spending."
@@ -96,11 +98,24 @@ def at_risk(source: Source) -> Answer | None:
         f"Of {customers}, about {lost} are expected to be lost in the next 13 weeks.",
         revenue,
         INFERRED if is_inferred else "",
+        _check_of_scores(source),
         f"Not counted: {words.count(lapsed, 'customer')} already lapsed." if lapsed else "",
         f"No score could be given in {words.count(unscored, 'segment')}." if unscored > 0 else "",
         unattributed,
     )
-    return Answer(figure, text, ["forecast", *(["inferred churn"] if is_inferred else [])])
+    tags = ["forecast", *(["inferred churn"] if is_inferred else [])]
+    return Answer(figure, f"{unit}, next 13 weeks", text, tags)
+
+
+def _check_of_scores(source: Source) -> str:
+    deciles = source.rows("from churn__calibration order by all")
+    if not deciles or any(None in (row.customers, row.predicted, row.lost) for row in deciles):
+        return ""
+    expected = sum(row.customers * row.predicted for row in deciles)
+    return (
+        f"Tested on the last 13 weeks, the scores expected {expected:,.0f} losses and there were "
+        f"{sum(pluck(deciles, 'lost')):,}."
+    )
 
 
 @part(
@@ -115,8 +130,8 @@ def retirement_gap(source: Source) -> Answer | None:
     graded = words.count(row.n, "graded prediction") if row.n else "graded predictions"
     everyone = f"All models together hit {words.percent(row.all_cohort_rate, 2)} of {graded}"
     if row.gap is None:
-        return Answer("No live rate", f"{everyone}. No live model has a graded prediction.")
-    gap = f"{words.points(row.gap)} points"
+        return Answer("No live rate", "", f"{everyone}. No live model has a graded prediction.")
+    gap = words.points(row.gap)
     interval = verdict = ""
     if row.gap_lower is not None and row.gap_lower < row.gap_upper:
         interval = f" (95% interval {words.points(row.gap_lower)} to {words.points(row.gap_upper)})"
@@ -126,11 +141,11 @@ def retirement_gap(source: Source) -> Answer | None:
             verdict = f"Leaving the other models out {effect} the record."
     text = words.sentences(
         f"{everyone}. Live models alone hit {words.percent(row.live_only_rate, 2)}, "
-        f"a gap of {gap}{interval}.",
+        f"a gap of {gap} points{interval}.",
         verdict,
         "The gap is over its limit." if row.is_over_limit else "",
     )
-    return Answer(gap, text, is_alarming=bool(row.is_over_limit))
+    return Answer(gap, "points, live models over all", text, is_alarming=bool(row.is_over_limit))
 
 
 @part("The ledger's invariants", {"ledger__violations": "invariant"})
@@ -141,17 +156,19 @@ def invariants(source: Source) -> Answer | None:
     if not broken:
         return Answer(
             "All 3 hold",
+            "",
             "All 3 ledger invariants hold: no prediction has lost its model, every archived model "
             "has a date, and no status or entry is unaccounted for.",
         )
     faults = [
-        f"{_INVARIANTS.get(row.invariant, row.invariant)} "
-        f"({words.count(row.violations, 'violation')})"
-        for row in broken
+        f"{_INVARIANTS.get(row.invariant, row.invariant)} ({row.violations:,})" for row in broken
     ]
     verb = "fails" if len(broken) == 1 else "fail"
-    text = f"{len(broken)} of the 3 ledger invariants {verb}: {words.listed(faults)}."
-    return Answer(f"{len(broken)} of 3 {verb}", text, is_alarming=True)
+    text = (
+        f"{len(broken)} of the 3 ledger invariants {verb}: {words.listed(faults)}. "
+        "ledger__violations lists each one with its fix."
+    )
+    return Answer(f"{len(broken)} of 3 {verb}", "", text, is_alarming=True)
 
 
 @part(
@@ -161,15 +178,19 @@ def invariants(source: Source) -> Answer | None:
 )
 def notes(source: Source) -> list[str]:
     """One line for each distinct note, however many segments share it."""
-    rows = source.rows("select *, (part, reason, needed) as note from run__notes order by all")
+    rows = source.rows(
+        "select *, (part, reason, needed) as note from run__notes "
+        "order by part <> 'inputs', part, reason, needed"
+    )
     lines = []
     for (about, reason, needed), alike in grouped(rows, "note").items():
         segments = sorted({row.segment for row in alike} - {None, "all"})
         if len(segments) > _MOST_NAMED_SEGMENTS:
             segments = [words.count(len(segments), "segment")]
         where = f" ({', '.join(segments)})" if segments else ""
-        remedy = f"Needed: {needed}" if needed else ""
-        lines.append(words.sentences(f"{words.label(about)}{where}: {reason}", remedy))
+        remedy = f"Needed: {needed.rstrip('.')}." if needed else ""
+        said = f"{words.label(about)}{where}: {reason.rstrip('.')}."
+        lines.append(words.sentences(said, remedy))
     return lines
 
 

@@ -28,7 +28,13 @@ SECTIONS = (
     Section(
         "cohorts",
         "Cohorts",
-        (triangle.triangle, cohorts.curves, cohorts.customer_value, cohorts.growth),
+        (
+            triangle.triangle,
+            triangle.ready_made_triangle,
+            cohorts.curves,
+            cohorts.customer_value,
+            cohorts.growth,
+        ),
     ),
     Section("forecast", "Forecast", (forecast.totals, forecast.backtests, forecast.track_record)),
     Section(

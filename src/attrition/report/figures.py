@@ -16,7 +16,7 @@ SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, INK, GREY)
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "cross", "star")
 BLUES = [[0, "#f1f6fb"], [0.5, "#6baed6"], [1, "#08457e"]]
 ORANGES = [[0, "#fff6e8"], [0.5, "#f5b04c"], [1, "#9c4a00"]]
-PERCENT = {"tickformat": ".1~%", "hoverformat": ".1%"}
+PERCENT = {"tickformat": ".3~%", "hoverformat": ".1%"}
 NUMBER = {"tickformat": ",~r", "hoverformat": ",.2~f"}
 
 
@@ -47,12 +47,12 @@ def line(
 ) -> Json:
     values = pluck(rows, y)
     # A line needs two points in a row, so a lone one would not show.
-    has_gaps = len(values) == 1 or None in values[1:-1]
+    has_lone_point = "_x_" in f"_{''.join('_' if value is None else 'x' for value in values)}_"
     return {
         "x": pluck(rows, x),
         "y": values,
         "name": plain(name),
-        "mode": "lines+markers" if has_gaps else "lines",
+        "mode": "lines+markers" if has_lone_point else "lines",
         "line": {"color": colour, "dash": dash, "width": 2},
         "marker": {"color": colour, "size": 4},
         **more,
@@ -100,12 +100,12 @@ def rule(along: str, at: float, dash: str = "dot") -> Json:
     across = "y" if along == "x" else "x"
     ends = {f"{along}0": at, f"{along}1": at, f"{across}0": 0, f"{across}1": 1}
     style = {"color": GREY, "width": 1, "dash": dash}
-    return {"type": "line", f"{across}ref": "paper", "line": style, "layer": "below", **ends}
+    return {"type": "line", f"{across}ref": "paper", "line": style, "layer": "between", **ends}
 
 
 def row_figure(traces: Sequence[Json], x: Json, names: Sequence[str], **layout: Any) -> Json:
     """One row for each name, at y = 0, 1, … from the top. Names wrap to suit a phone."""
-    labels = [textwrap.wrap(name, 22, max_lines=3, placeholder="…") for name in names]
+    labels = [[wrapped for part in name.split("\n") for wrapped in _wrap(part)] for name in names]
     y = {
         "tickvals": list(range(len(names))),
         "ticktext": ["<br>".join(map(plain, lines)) for lines in labels],
@@ -113,9 +113,13 @@ def row_figure(traces: Sequence[Json], x: Json, names: Sequence[str], **layout: 
         "showgrid": False,
         "zeroline": False,
     }
-    row_height = 46 if max(map(len, labels)) > 2 else 34
+    row_height = 46 if max(map(len, labels)) > 2 else 36
     height = max(200, 90 + row_height * len(names))
     return figure(traces, {"showgrid": True, **x}, y, height, hovermode="closest", **layout)
+
+
+def _wrap(text: str) -> list[str]:
+    return textwrap.wrap(text, 22, max_lines=3, placeholder="…")
 
 
 def by_metric(rows: Sequence[Row], draw: Callable[[list[Row]], View | None]) -> Views:

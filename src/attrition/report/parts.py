@@ -13,6 +13,7 @@ Result = TypeVar("Result")
 @dataclass(frozen=True)
 class Answer:
     figure: str
+    unit: str
     text: str
     tags: Sequence[str] = ()
     is_alarming: bool = False

@@ -14,7 +14,7 @@ const THEME = {
     font: { family: getComputedStyle(document.body).fontFamily, size: 11.5, color: "#55606d" },
     margin: { t: 8, r: 10, b: 30, l: 10 },
     xaxis: { ...AXIS, showgrid: false, showline: true, tickangle: 0 },
-    yaxis: { ...AXIS, ticklabelstandoff: 4 },
+    yaxis: { ...AXIS, ticklabelstandoff: 7 },
     legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal" },
     hovermode: "x unified",
     hoverlabel: { bgcolor: "white", bordercolor: "#b9c0c9", font: { color: "#1d2733" }, namelength: -1 },
@@ -40,9 +40,10 @@ function fitHeatmaps(heatmaps, width, height) {
   for (const trace of heatmaps) {
     const [cellWidth, cellHeight] = [(width - 130) / columns, (height - 90) / trace.z.length];
     trace.xgap = trace.ygap = Math.min(cellWidth, cellHeight) >= 8 ? 1 : 0;
-    if (cellWidth >= 24 && cellHeight >= 13) {
+    const characterWidth = cellWidth / (trace.cell_characters ?? 3);
+    if (characterWidth >= 7.5 && cellHeight >= 13) {
       trace.texttemplate = trace.cell_text;
-      trace.textfont = { size: cellWidth >= 36 ? 11 : 9 };
+      trace.textfont = { size: characterWidth >= 11 ? 11 : 9 };
     }
   }
 }

@@ -47,17 +47,31 @@ async function plotSoon(changed) {
   main.ariaBusy = "true";
   if (!isIdle) return;
   while (waiting.length) {
-    plot(waiting.shift());
+    try {
+      plot(waiting.shift());
+    } catch (error) {
+      reportError(error); // and draw the others
+    }
     await new Promise((resume) => setTimeout(resume));
   }
   main.ariaBusy = "false";
 }
 
+// A narrow figure with no neighbour takes the whole row.
+function fillRows(section) {
+  const visible = [...section.querySelectorAll("figure:not([hidden])")];
+  let isRowOpen = false;
+  visible.forEach((figure, at) => {
+    const isNarrow = (other) => other && !other.classList.contains("wide");
+    figure.classList.toggle("alone", isNarrow(figure) && !isRowOpen && !isNarrow(visible[at + 1]));
+    isRowOpen = isNarrow(figure) && !isRowOpen;
+  });
+  section.querySelector(".nothing").hidden = visible.length > 0;
+}
+
 function show(changed) {
   changed.forEach(describe);
-  for (const section of document.querySelectorAll("section")) {
-    section.querySelector(".nothing").hidden = Boolean(section.querySelector("figure:not([hidden])"));
-  }
+  document.querySelectorAll("section").forEach(fillRows);
   plotSoon(changed);
 }
 

@@ -11,7 +11,8 @@ function numberFormat(digits, options = {}) {
 const signed = numberFormat(2, { signDisplay: "exceptZero" });
 const FORMATS = {
   text: String,
-  range: String,
+  unbroken: String,
+  number: String,
   count: numberFormat(0),
   amount: numberFormat(2),
   percent: numberFormat(1, { style: "percent" }),

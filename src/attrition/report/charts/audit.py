@@ -142,7 +142,7 @@ def status_gap(source: Source) -> Views:
     span = [min(parts) - room if min(parts) < 0 else 0, max(*parts, 0) + room]
     caption = (
         "What leaving out each status adds to the gap; the bars sum to it. Retired statuses are "
-        "red, and the others grey."
+        "orange, and the others grey."
     )
     names = [words.label(row.lifecycle_status) for row in rows]
     x = axis("Points of the gap", range=span, **_IN_POINTS)
@@ -231,7 +231,7 @@ def rules(source: Source) -> Views:
         ("verdict", "Verdict", "text"),
         ("lift", "Lift on paper", "points"),
         ("replay_lift", "Lift in replays", "points"),
-        ("interval", "95% interval", "range"),
+        ("interval", "95% interval", "unbroken"),
         ("models_removed", "Models removed", "count"),
         ("removed_n", "Their predictions", "count"),
         ("removed_rate", "Their rate", "percent"),

@@ -44,8 +44,8 @@ def basis_tags(row: Row) -> list[str]:
     "Who to look at first",
     {"churn__scores": "segment customer_id basis churn_probability priority_rank"},
     {
-        **at_risk.needs.required,
-        "churn__scores": "expected_value priority last_active_on reason_1",
+        "churn__scores": "expected_value priority last_active_on reason_1 likely_route "
+        "route_warning_weeks",
     },
     is_wide=True,
 )
@@ -63,8 +63,10 @@ def priority_list(source: Source) -> Views:
         ("churn_probability", "Chance of loss", "percent"),
         *([("expected_value", "Usual spend", "amount")] if has_value else []),
         *([("priority", "At risk", "amount")] if has_value else []),
-        ("last_active_on", "Last active", "range"),
+        ("last_active_on", "Last active", "unbroken"),
         ("reason_1", "What raises the score", "text"),
+        ("likely_route", "Likely route", "text"),
+        ("route_warning_weeks", "Usual warning, weeks", "number"),
     ]
     answer = at_risk.read(source.marts, source.segment)
     caption = words.sentences(
@@ -142,7 +144,7 @@ def model_comparison(source: Source) -> Views:
                 | {"error_x": whiskers(scores, *bounds, colour)}
             )
         names = [
-            _MODELS.get(model, words.label(model)) + (" (in use)" if model in winners else "")
+            _MODELS.get(model, words.label(model)) + ("\n(in use)" if model in winners else "")
             for model in models
         ]
         caption = words.sentences(
@@ -215,9 +217,15 @@ def hazard_ratios(source: Source) -> Views:
         ticks = [10.0**power for power in range(-6, 7)] + ([0.3, 3] if high / low < 200 else [])
     span = [math.log10(low), math.log10(high)]
     x = axis(f"Hazard ratio for {rows[0].event}", type="log", range=span, tickvals=sorted(ticks))
-    names = [name + (" *" if name in reversed_ones else "") for name in covariates]
+    names = [_trait(name) + (" *" if name in reversed_ones else "") for name in covariates]
     drawn = row_figure(traces, x, names, shapes=[rule("x", 1)], showlegend=True)
     return {"": View(caption, drawn, tags=basis_tags(rows[0]))}
+
+
+def _trait(covariate: str) -> str:
+    """An attribute's level is the user's own text, and stays as it is."""
+    name, equals, level = covariate.partition(" = ")
+    return words.label(name) + equals + level
 
 
 def _hazard_tip(protocol: str, row: Row) -> str:

@@ -31,7 +31,7 @@ _CUSTOMER_FLOWS = (
     ("retained_customers", "Retained", BLUE, 1),
     ("resurrected_customers", "Returned", SKY, 1),
     ("new_customers", "New", GREEN, 1),
-    ("lapsed_customers", "Lapsed", VERMILION, -1),
+    ("lapsed_customers", "Gone quiet", VERMILION, -1),
 )
 _REVENUE_FLOWS = (
     ("opening_revenue", "At the start", PALE, 1),
@@ -39,7 +39,7 @@ _REVENUE_FLOWS = (
     ("expansion_revenue", "Expansion", PURPLE, 1),
     ("resurrected_revenue", "Returned", SKY, 1),
     ("new_revenue", "New", GREEN, 1),
-    ("lapsed_revenue", "Lapsed", VERMILION, -1),
+    ("lapsed_revenue", "Gone quiet", VERMILION, -1),
     ("contraction_revenue", "Contraction", ORANGE, -1),
     ("refunded_revenue", "Refunds to the inactive", GREY, 1),
 )

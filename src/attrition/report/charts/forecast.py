@@ -35,6 +35,30 @@ _HISTORY = """
         sum(cast(revenue as decimal(38, 6))) / nullif(sum(paying_customers), 0) as revenue_per_payer
     from cohorts__panel where period is not null group by period order by period
 """
+# A total is known only in periods where every cohort born so far has a cell.
+_READY_MADE_HISTORY = f"""
+    , totals as (
+        select metric, period, bool_and(is_complete) as is_complete, count(*) as cohorts,
+            sum(cast(value as decimal(38, 6))) as value
+        from cohorts__triangle
+        where period is not null and metric not in {_RATIOS}
+        group by metric, period
+    )
+    select metric, period, is_complete, if(cohorts = (
+        select count(distinct cohort) from cohorts__triangle as cells
+        where cells.metric = totals.metric and cells.cohort <= totals.period
+    ), value, null) as value
+    from totals order by period
+"""
+
+
+def _histories(source: Source) -> dict[str, list[Row]]:
+    histories = grouped(source.rows(_READY_MADE_HISTORY), "metric")
+    for row in source.rows(_HISTORY):
+        for metric in vars(row).keys() - {"period", "is_complete"}:
+            total = Row(period=row.period, is_complete=row.is_complete, value=getattr(row, metric))
+            histories.setdefault(metric, []).append(total)
+    return histories
 
 
 def _value_axis(metric: str) -> Json:
@@ -50,21 +74,21 @@ def _value_axis(metric: str) -> Json:
     },
     {
         "cohorts__panel": "segment period is_complete active_customers paying_customers orders "
-        "revenue"
+        "revenue",
+        "cohorts__triangle": "segment metric cohort period is_complete value",
     },
     is_wide=True,
 )
 def totals(source: Source) -> Views:
-    history = source.rows(_HISTORY)
+    histories = _histories(source)
     summaries = {
         row.metric: row for row in source.rows("from forecast__summary where forecast is not null")
     }
 
     def draw(rows: list[Row]) -> View | None:
         metric = rows[0].metric
-        recent = history[-_HORIZONS_OF_HISTORY * max(len(rows), 12) :]
-        known = [row for row in recent if getattr(row, metric, None) is not None]
-        if metric not in summaries or not any(pluck(rows, "forecast") + pluck(known, metric)):
+        known = histories.get(metric, [])[-_HORIZONS_OF_HISTORY * max(len(rows), 12) :]
+        if metric not in summaries or not any(pluck(rows, "forecast") + pluck(known, "value")):
             return None
         complete = [row for row in known if row.is_complete]
         still_open = [row for row in known if not row.is_complete]
@@ -77,13 +101,13 @@ def totals(source: Source) -> Views:
             )
         traces = [
             *band(rows, "period", "lower", "upper", "80% range", ORANGE),
-            line(complete, "period", metric, "Observed", BLUE),
-            line(still_open, "period", metric, f"Open {source.grain}, so far", BLUE)
+            line(complete, "period", "value", "Observed", BLUE),
+            line(still_open, "period", "value", f"Open {source.grain}, so far", BLUE)
             | {"mode": "markers", "marker": {"symbol": "circle-open", "size": 8, "color": BLUE}},
             forecast,
         ]
         if metric not in _RATIOS and summaries[metric].new_cohorts:
-            traces.append(line(rows, "period", "existing_cohorts", "With nobody new", GREY, "dot"))
+            traces.append(line(rows, "period", "existing_cohorts", "Existing cohorts", GREY, "dot"))
         drawn = figure(traces, date_axis(source.grain), _value_axis(metric), 360)
         return View(forecast_answer(summaries[metric], source.grain).text, drawn, tags=["forecast"])
 

@@ -25,8 +25,10 @@ from attrition.report.figures import (
     tooltips,
 )
 from attrition.report.marts import Row, Source, grouped, pluck
-from attrition.report.parts import View, Views, part
+from attrition.report.parts import Json, View, Views, part
 
+# Ages with fewer cohorts are drawn faintly.
+_FEWEST_COHORTS = 8
 _HANDOVERS = {
     "survival": ("Never switch", ORANGE),
     "per_age_decay": ("Decay by age", BLUE),
@@ -53,9 +55,19 @@ _FAMILIES = {
 }
 
 
+def _by_age(rows: list[Row], column: str) -> list[Json]:
+    thin = [row for row in rows if row.cohorts is not None and row.cohorts < _FEWEST_COHORTS]
+    solid = [Row(**{**vars(row), column: None}) if row in thin else row for row in rows]
+    faint = line(thin, "age", column, f"Under {_FEWEST_COHORTS} cohorts", GREY) | {
+        "mode": "markers"
+    }
+    return [line(solid, "age", column, "Across cohorts", BLUE), faint]
+
+
 @part(
     "Decay by age",
     {"deep_age__deep_age_diagnostics": "segment metric age median_decay flattening_age"},
+    {"deep_age__deep_age_diagnostics": "cohorts"},
 )
 def decay(source: Source) -> Views:
     def draw(rows: list[Row]) -> View | None:
@@ -67,27 +79,35 @@ def decay(source: Source) -> Views:
             "stopped shrinking.",
             "" if flat is None else f"The ratio levels off at age {flat}.",
         )
-        traces = [line(rows, "age", "median_decay", "Median ratio", BLUE)]
+        traces = _by_age(rows, "median_decay")
         y = axis("Ratio to the age before", rangemode="tozero", **NUMBER)
         shapes = [rule("y", 1), *([] if flat is None else [rule("x", flat)])]
-        return View(caption, figure(traces, age_axis(source.grain), y, 280, shapes=shapes))
+        return View(
+            caption, figure(traces, age_axis(source.grain), y, 300, shapes=shapes, showlegend=True)
+        )
 
     return by_metric(source.rows("from deep_age__deep_age_diagnostics order by age"), draw)
 
 
-@part("Cohorts that grow", {"deep_age__deep_age_diagnostics": "segment metric age share_growing"})
+@part(
+    "Cohorts that grow",
+    {"deep_age__deep_age_diagnostics": "segment metric age share_growing"},
+    {"deep_age__deep_age_diagnostics": "cohorts"},
+)
 def share_growing(source: Source) -> Views:
     def draw(rows: list[Row]) -> View | None:
         if all(row.share_growing is None for row in rows):
             return None
         caption = (
             f"The share of cohorts that rose from one {source.grain} to the next. Near a half, "
-            "they fluctuate rather than drain. Late ages rest on few cohorts."
+            "they fluctuate rather than drain."
         )
-        traces = [line(rows, "age", "share_growing", "Share growing", BLUE)]
+        traces = _by_age(rows, "share_growing")
         y = axis("Share of cohorts", range=[-0.02, 1.02], **PERCENT)
         shapes = [rule("y", 0.5)]
-        return View(caption, figure(traces, age_axis(source.grain), y, 280, shapes=shapes))
+        return View(
+            caption, figure(traces, age_axis(source.grain), y, 300, shapes=shapes, showlegend=True)
+        )
 
     return by_metric(source.rows("from deep_age__deep_age_diagnostics order by age"), draw)
 
@@ -157,7 +177,7 @@ def strategies(source: Source) -> Views:
     def draw(rows: list[Row]) -> View:
         names = [
             _STRATEGIES.get(row.strategy, words.label(row.strategy))
-            + (" (published)" if row.is_published else "")
+            + ("\n(published)" if row.is_published else "")
             for row in rows
         ]
         errors = pluck(rows, "total_wape")
@@ -171,14 +191,17 @@ def strategies(source: Source) -> Views:
                 words.percent(row.total_wape) + (" *" if row.is_total_margin_resolved else "")
                 for row in rows
             ],
-            "textposition": "outside",
+            "textposition": "auto",
+            "textangle": 0,
             **tooltips([tip(row) for row in rows]),
         }
         caption = (
             "Error on existing cohorts at held-out dates. A star marks a difference from the floor "
-            "that is too large for chance. The oracle chose in hindsight, so it cannot be had."
+            "that is too large for chance. "
+            "The oracle picked a handover age in hindsight, so it cannot be had. "
+            "Other strategies can still beat it."
         )
-        x = axis("Error of totals (WAPE)", range=[0, 1.4 * max(errors) or 1], **PERCENT)
+        x = axis("Error of totals (WAPE)", range=[0, 1.1 * max(errors) or 1], **PERCENT)
         shapes = [rule("x", row.total_wape) for row in rows if row.strategy == "floor"]
         return View(caption, row_figure([bars], x, names, shapes=shapes), tags=["hindsight"])
 

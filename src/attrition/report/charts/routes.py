@@ -62,7 +62,8 @@ def route_profiles(source: Source) -> Views:
 @part(
     "Warning by route",
     {
-        "churn__warning_horizons": "segment route basis measured_back_from "
+        "churn__warning_horizons": "segment route basis measured_back_from warned_share "
+        "false_alarm_rate "
         + " ".join(
             f"{statistic}_{kind}_weeks"
             for kind in ("warning", "hindsight")
@@ -72,6 +73,10 @@ def route_profiles(source: Source) -> Views:
 )
 def warning(source: Source) -> Views:
     rows = source.rows(_BY_ROUTE)
+    for row in rows:
+        # A few chance alarms have a median too, and it would read as time to act.
+        if (row.warned_share or 0) <= (rows[0].false_alarm_rate or 0):
+            row.median_warning_weeks = None
     traces = []
     for kind, name, colour, symbol, offset in (
         ("warning", "Replayed week by week", BLUE, "circle", -0.16),
@@ -94,10 +99,11 @@ def warning(source: Source) -> Views:
         return {}
     caption = (
         "The median and middle half, among customers who gave warning. Only the replayed figure "
-        "is time to act. A route with no blue mark gave no more warning than chance."
+        "is time to act. It is left out where warnings were no commoner than false alarms."
     )
     x = axis(f"Weeks before {rows[0].measured_back_from}", rangemode="tozero")
-    drawn = row_figure(traces, x, pluck(rows, "route"), showlegend=True)
+    names = [f"{row.route}\n{words.percent(row.warned_share or 0, 0)} warned" for row in rows]
+    drawn = row_figure(traces, x, names, showlegend=True)
     return {"": View(caption, drawn, tags=["hindsight", *basis_tags(rows[0])])}
 
 
@@ -109,14 +115,14 @@ def warning(source: Source) -> Views:
 def false_alarms(source: Source) -> Views:
     rows = source.rows(_BY_ROUTE)
     traces = []
-    for column, name, colour, symbol, offset, tip in (
-        ("warned_share", "Lost customers warned", BLUE, "circle", -0.16, _warned_tip),
-        ("false_alarm_rate", "Weeks under a false alarm", ORANGE, "diamond", 0.16, _false_tip),
+    for column, name, colour, symbol, tip in (
+        ("warned_share", "Lost customers warned", BLUE, "circle", _warned_tip),
+        ("false_alarm_rate", "Weeks under a false alarm", ORANGE, "diamond", _false_tip),
     ):
         if known := [row for row in rows if getattr(row, column) is not None]:
             traces.append(
                 dots(name, colour, symbol, [tip(row) for row in known], x=pluck(known, column))
-                | {"y": [rows.index(row) + offset for row in known], "cliponaxis": False}
+                | {"y": [rows.index(row) for row in known], "cliponaxis": False}
             )
     if not traces:
         return {}

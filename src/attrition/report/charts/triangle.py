@@ -4,124 +4,144 @@ from collections.abc import Sequence
 from datetime import date
 
 from attrition.report import words
-from attrition.report.figures import BLUES, GREY, INK, ORANGES, PALE, age_axis, figure
-from attrition.report.marts import Row, Source, grouped
+from attrition.report.figures import BLUES, INK, ORANGES, PALE, age_axis, by_metric, figure
+from attrition.report.marts import Row, Source, grouped, pluck
 from attrition.report.parts import Json, View, Views, part
 
 _MOST_COHORTS = 300
 _MEASURES = {
-    "active_customers": ("Share active", "The share of each cohort that was active", ".1%"),
-    "paying_customers": ("Share paying", "The share of each cohort that paid", ".1%"),
-    "revenue": ("Revenue per customer", "Net revenue for each customer in the cohort", ",.2f"),
+    "active_customers": ("Share active", "The share of each cohort that was active"),
+    "paying_customers": ("Share paying", "The share of each cohort that paid"),
+    "revenue": ("Revenue per customer", "Net revenue for each customer in the cohort"),
 }
-_KINDS = {
-    "Observed": (BLUES, BLUES[1][1]),
-    "Open, so far": ([[0, PALE], [1, PALE]], PALE),
-    "Forecast": (ORANGES, ORANGES[1][1]),
-}
-# A cohort's cells of one kind, by age.
+_OBSERVED, _OPEN, _FORECAST = "Observed", "Open, so far", "Forecast"
+_SCALES = {_OBSERVED: BLUES, _OPEN: [[0, PALE], [1, PALE]], _FORECAST: ORANGES}
+_FORECASTS = {"forecast__cohorts": "segment metric cohort age forecast"}
+# Values by cohort and age.
 Cells = dict[date, dict[int, float]]
 
 
 @part(
     "Retention by cohort and age",
     {"cohorts__panel": "segment cohort age is_complete cohort_size active_customers"},
-    {
-        "cohorts__panel": "is_opening_cohort paying_customers revenue",
-        "forecast__cohorts": "segment metric cohort age forecast",
-    },
+    {"cohorts__panel": "is_opening_cohort paying_customers revenue", **_FORECASTS},
     is_wide=True,
 )
 def triangle(source: Source) -> Views:
-    panel = grouped(source.rows("from cohorts__panel order by cohort, age"), "cohort")
-    cohorts = {cohort: panel[cohort] for cohort in list(panel)[-_MOST_COHORTS:]}
-    forecasts = grouped(source.rows("from forecast__cohorts where forecast is not null"), "metric")
     views = {}
-    for metric, (name, subject, number_format) in _MEASURES.items():
-        observed, still_open, forecast = _cells(cohorts, forecasts.get(metric, []), metric)
-        if not any(any(ages.values()) for ages in (*observed.values(), *still_open.values())):
+    panel = source.rows("from cohorts__panel order by cohort, age")
+    forecasts = grouped(source.rows("from forecast__cohorts where age is not null"), "metric")
+    sizes = {row.cohort: row.cohort_size for row in panel}
+    for metric, (name, subject) in _MEASURES.items():
+        if not any(pluck(panel, metric)):
             continue
-        kinds = dict(zip(_KINDS, (observed, still_open, forecast), strict=True))
-        is_opening = next(iter(cohorts.values()))[0].is_opening_cohort
         caption = words.sentences(
             f"{subject}, {source.grain} by {source.grain}.",
-            "The darkest shade also covers the few cells above the scale.",
-            f"Grey cells are open: their {source.grain} is not over." if still_open else "",
-            "The first cohort holds customers older than the data." if is_opening else "",
-            f"These are the latest {len(cohorts)} cohorts." if len(cohorts) < len(panel) else "",
+            "The first cohort holds customers older than the data."
+            if panel[0].is_opening_cohort
+            else "",
         )
-        tags = [tag for tag, cells in (("open cells", still_open), ("forecast", forecast)) if cells]
-        views[name] = View(caption, _draw(cohorts, kinds, number_format, source.grain), tags=tags)
+        kinds = _cells(panel, metric, forecasts.get(metric, []), sizes)
+        views[name] = _view(caption, kinds, metric != "revenue", source.grain)
     return views
 
 
-def _cells(
-    cohorts: dict[date, list[Row]], forecasts: Sequence[Row], metric: str
-) -> tuple[Cells, Cells, Cells]:
-    observed: Cells = {}
-    still_open: Cells = {}
-    forecast: Cells = {}
-    for cohort, rows in cohorts.items():
-        for row in rows:
-            if (value := getattr(row, metric)) is not None:
-                cells = observed if row.is_complete else still_open
-                cells.setdefault(cohort, {})[row.age] = float(value) / row.cohort_size
-    for row in forecasts:
-        known = cohorts.get(row.cohort)
-        if known and row.age is not None and row.age > known[-1].age:
-            forecast.setdefault(row.cohort, {})[row.age] = row.forecast / known[0].cohort_size
-    return observed, still_open, forecast
+@part(
+    "The triangle",
+    {"cohorts__triangle": "segment metric cohort age is_complete value"},
+    _FORECASTS,
+    is_wide=True,
+)
+def ready_made_triangle(source: Source) -> Views:
+    forecasts = grouped(source.rows("from forecast__cohorts where age is not null"), "metric")
 
-
-def _draw(
-    cohorts: dict[date, list[Row]], kinds: dict[str, Cells], number_format: str, grain: str
-) -> Json:
-    names = [words.period(cohort, grain) for cohort in cohorts]
-    last_age = max(max(ages) for cells in kinds.values() for ages in cells.values())
-    top = _top_of_scale(kinds["Observed"])
-    is_share = number_format.endswith("%")
-    traces: list[Json] = []
-    for kind, cells in kinds.items():
-        if not cells:
-            continue
-        scale, swatch = _KINDS[kind]
-        rows = [cells.get(cohort, {}) for cohort in cohorts]
-        hover = f"Cohort of %{{y}}, age %{{x}}<br>{kind}: %{{z:{number_format}}}<extra></extra>"
-        bar = {"thickness": 8, "len": 0.4, "y": 0, "yanchor": "bottom", "outlinewidth": 0}
-        traces.append(
-            {
-                "type": "heatmap",
-                "name": kind,
-                "y": names,
-                # report.js pads each row to its first age, which halves the file.
-                "first_ages": [min(ages, default=0) for ages in rows],
-                "z": [[round(ages[age], 4) for age in sorted(ages)] for ages in rows],
-                "cell_text": "%{z:.0%}" if is_share else "%{z:.2~s}" if top > 20 else "%{z:.2f}",
-                "zmin": 0,
-                "zmax": top,
-                "colorscale": scale,
-                "showscale": kind == "Observed",
-                "colorbar": bar | {"tickformat": ".1~%" if is_share else ",~r", "xpad": 4},
-                "hoverongaps": False,
-                "hovertemplate": hover,
-            }
+    def draw(rows: list[Row]) -> View:
+        sizes = dict.fromkeys(pluck(rows, "cohort"), 1)
+        kinds = _cells(rows, "value", forecasts.get(rows[0].metric, []), sizes)
+        return _view(
+            f"Each cohort's own amount in each {source.grain}.", kinds, False, source.grain
         )
-        marker = {"symbol": "square", "size": 12, "color": swatch, "line": {"color": GREY}}
+
+    return by_metric(source.rows("from cohorts__triangle order by cohort, age"), draw)
+
+
+def _cells(
+    rows: Sequence[Row], column: str, forecasts: Sequence[Row], sizes: dict[date, int]
+) -> dict[str, Cells]:
+    kinds: dict[str, Cells] = {kind: {cohort: {} for cohort in sizes} for kind in _SCALES}
+    for row in rows:
+        cells = kinds[_OBSERVED if row.is_complete else _OPEN][row.cohort]
+        cells[row.age] = float(getattr(row, column)) / sizes[row.cohort]
+    for row in forecasts:
+        is_known = row.cohort in sizes and row.forecast is not None
+        if is_known and row.age not in kinds[_OPEN][row.cohort]:
+            kinds[_FORECAST][row.cohort][row.age] = row.forecast / sizes[row.cohort]
+    return kinds
+
+
+def _view(subject: str, kinds: dict[str, Cells], is_share: bool, grain: str) -> View:
+    every_cohort = list(kinds[_OBSERVED])
+    cohorts = every_cohort[-_MOST_COHORTS:]
+    rows = {kind: [cells[cohort] for cohort in cohorts] for kind, cells in kinds.items()}
+    drawn = {kind: cells for kind, cells in rows.items() if any(cells)}
+    names = [words.period(cohort, grain) for cohort in cohorts]
+    top = _top_of_scale(rows[_OBSERVED])
+    traces: list[Json] = []
+    for kind, cells in drawn.items():
+        marker = {"symbol": "square", "size": 12, "color": _SCALES[kind][1][1]}
+        traces.append(_heatmap(kind, cells, top, is_share) | {"y": names})
         traces.append({"x": [None], "y": [None], "mode": "markers", "name": kind, "marker": marker})
+    last_age = max(max(ages, default=0) for cells in drawn.values() for ages in cells)
     x = age_axis(grain) | {"range": [-0.5, last_age + 0.5], "showline": False}
     y = {"type": "category", "range": [len(names) - 0.5, -0.5], "showgrid": False, "nticks": 26}
+    layout: Json = {
+        "hovermode": "closest",
+        "shapes": [_edge([max(ages, default=-1) for ages in rows[_OBSERVED]])],
+        "legend": {"itemclick": False, "itemdoubleclick": False},
+        "showlegend": True,
+    }
+    caption = words.sentences(
+        subject,
+        "Cells beyond the scale take its last shade.",
+        f"Grey cells are open: their {grain} is not over." if _OPEN in drawn else "",
+        f"These are the latest {len(cohorts)} cohorts." if cohorts != every_cohort else "",
+    )
+    tags = [tag for kind, tag in ((_OPEN, "open cells"), (_FORECAST, "forecast")) if kind in drawn]
     height = min(640, max(260, 110 + 20 * len(names)))
-    edge = _edge([max(kinds["Observed"].get(cohort, [-1])) for cohort in cohorts])
-    legend = {"itemclick": False, "itemdoubleclick": False}
-    return figure(traces, x, y, height, hovermode="closest", shapes=[edge], legend=legend)
+    return View(caption, figure(traces, x, y, height, **layout), tags=tags)
 
 
-def _top_of_scale(observed: Cells) -> float:
+def _heatmap(kind: str, rows: Sequence[dict[int, float]], top: float, is_share: bool) -> Json:
+    spans = [range(min(ages, default=0), max(ages, default=-1) + 1) for ages in rows]
+    value = "%{z:.1%}" if is_share else "%{z:,.2f}"
+    bar = {"thickness": 8, "len": 0.4, "y": 0, "yanchor": "bottom", "outlinewidth": 0, "xpad": 4}
+    return {
+        "type": "heatmap",
+        "name": kind,
+        # plots.js pads each row to its first age, which keeps nulls out of the file.
+        "first_ages": [span.start for span in spans],
+        "z": [
+            [round(ages[age], 5) if age in ages else None for age in span]
+            for ages, span in zip(rows, spans, strict=True)
+        ],
+        "cell_text": "%{z:.0%}" if is_share else "%{z:,.0f}" if top > 20 else "%{z:.2f}",
+        "cell_characters": 3 if is_share else max(4, len(f"{3 * top:,.0f}")),
+        "zmin": 0,
+        "zmax": top,
+        "colorscale": _SCALES[kind],
+        "showscale": kind == _OBSERVED,
+        "colorbar": bar | {"tickformat": ".3~%" if is_share else ",~r"},
+        "hoverongaps": False,
+        "hovertemplate": f"Cohort of %{{y}}, age %{{x}}<br>{kind}: {value}<extra></extra>",
+    }
+
+
+def _top_of_scale(observed: Sequence[dict[int, float]]) -> float:
     """Age 0 and a few outliers would wash out every other cell."""
-    later = sorted(v for ages in observed.values() for age, v in ages.items() if age and v > 0)
+    later = sorted(value for ages in observed for age, value in ages.items() if age and value > 0)
     if later:
         return later[int(0.95 * len(later))]
-    return max((value for ages in observed.values() for value in ages.values()), default=0) or 1
+    return max([0, *(value for ages in observed for value in ages.values())]) or 1
 
 
 def _edge(last_ages: Sequence[int]) -> Json:

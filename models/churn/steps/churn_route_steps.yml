@@ -20,3 +20,80 @@ models:
       now, and the day to which it dates the change.
   - name: churn_route_notes
     description: Why a segment has no routes or warning, or has them on a different basis.
+
+unit_tests:
+  - name: churn_route_levels_set_the_last_weeks_against_the_best_earlier_ones
+    description: >
+      Customer 1 starts well and fades. Customer 2's last week is active only because churn is inferred.
+      Customer 3 has 11 weeks.
+    model: churn_route_levels
+    overrides:
+      macros: {attrition.churn_measures: {active_days: active days}}
+    given:
+      - input: ref('attrition', 'customer_clock')
+        rows: [{has_revenue: false}]
+      - input: ref('attrition', 'churn_change_windows')
+        format: csv
+        rows: |
+          customer_key,is_inferred,first_route_week,last_present_week
+          1,false,-41,-2
+          2,true,-16,-1
+          3,false,-11,-1
+      - input: ref('attrition', 'churn_activity_weeks')
+        format: csv
+        rows: |
+          customer_key,week,active_days
+          1,-42,7
+          1,-41,4
+          1,-32,6
+          1,-14,1
+          1,-11,5
+          1,-2,2
+          1,-1,7
+          2,-1,4
+          3,-5,1
+    expect:
+      format: csv
+      rows: |
+        customer_key,overall,baseline,recent,latest
+        1,0.45,1,0.5,1
+        2,0.25,0,0,2
+
+  - name: churn_warnings_count_an_alarm_as_false_only_while_the_customer_stays
+    description: >
+      Customer 1 has an alarm that clears, and one raised 20 weeks before they churn. Customer 2 leaves early.
+      Customer 3 is older than the data.
+    model: churn_warnings
+    given:
+      - input: ref('attrition', 'churn_customers')
+        format: csv
+        rows: |
+          customer_key,standing,start_week,churn_week
+          1,churned,-61,-10
+          2,churned,-22,-10
+          3,at_risk,-200,
+      - input: ref('attrition', 'churn_change_windows')
+        format: csv
+        rows: |
+          customer_key,first_week,last_week,last_present_week
+          1,-60,-11,-11
+          2,-21,-11,-11
+          3,-9,-1,-1
+      - input: ref('attrition', 'churn_clusters')
+        rows: [{customer_key: 1, route: Fading}]
+      - input: ref('attrition', 'churn_detections')
+        rows: [{customer_key: 1, onset_week: -35}]
+      - input: ref('attrition', 'churn_alarms')
+        format: csv
+        rows: |
+          customer_key,raised_week,last_week
+          1,-50,-48
+          1,-30,-11
+          3,-2,-2
+    expect:
+      format: csv
+      rows: |
+        customer_key,route,hindsight_weeks,replay_weeks,safe_weeks,false_alarms,false_alarm_weeks
+        1,Fading,25,20,30,2,10
+        2,Early life,,,0,0,0
+        3,Unclassified,,,0,0,0

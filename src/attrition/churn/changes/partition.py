@@ -9,7 +9,11 @@ _TINY = 1e-300
 
 def log_likelihood(total: Floats, weeks: Floats | Integers | int) -> Floats:
     """Of Poisson counts at their own mean, without the terms that no partition changes."""
-    likelihood: Floats = total * np.log(np.maximum(total, _TINY) / weeks)
+    # In place, since this is the replay's inner loop.
+    likelihood: Floats = total + _TINY
+    likelihood /= weeks
+    np.log(likelihood, out=likelihood)
+    likelihood *= total
     return likelihood
 
 

@@ -63,7 +63,7 @@ def cluster(points: Floats, accept: Callable[[Floats], bool]) -> Clustering | No
 def choose_k(
     silhouettes: dict[int, float], stability: Callable[[int], float], traits: int
 ) -> int | None:
-    """The finest stable clustering whose silhouette is near the best.
+    """The stable clustering with the best silhouette or, if clusters overlap, a finer one near it.
 
     Silhouette flatters two clusters, one odd group against everyone else, and is nearly flat once
     each trait has a cluster and the rest are being sliced. Those sizes are a last resort unless
@@ -79,6 +79,8 @@ def choose_k(
     best = first_stable(preferred)
     if best is None:
         return first_stable(ranked)
+    if silhouettes[best] >= _CLEARLY_APART:
+        return best
     tied = [k for k in preferred if silhouettes[k] >= _NEAR_BEST * silhouettes[best]]
     return first_stable(sorted(tied, reverse=True))
 

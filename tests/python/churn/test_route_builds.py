@@ -1,0 +1,108 @@
+"""The route and warning marts, built by dbt."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+AS_OF = pd.Timestamp("2024-06-30")
+ROUTES = "+churn_outlook +churn_route_notes +churn__route_profiles +churn__change_points"
+
+
+def day(week):
+    return AS_OF + pd.Timedelta(days=7 * int(week) + 4)
+
+
+@pytest.fixture(scope="module")
+def cases(build, scratch):
+    """A segment for each case. In `planted`, even customers fall silent 20 weeks before the end."""
+    random = np.random.default_rng(1)
+    sizes = {"planted": 200, "alike": 150, "no events": 60, "thirty": 30, "same week": 60}
+    customers, activity = [], []
+    for segment, size in (sizes | {"no activity": 60}).items():
+        for number in range(size):
+            start = random.integers(-100, -70)
+            stays = segment == "no events" or number % 5 == 0
+            end = start if segment == "same week" else 0 if stays else start + 60
+            who = {"segment": segment, "customer_id": f"{segment} {number}"}
+            churned_at = day(end) if end < 0 else None
+            customers.append(who | {"signed_up_at": day(start), "churned_at": churned_at})
+            silent = 20 if segment == "planted" and number % 2 == 0 else 0
+            for week in range(start, max(end - silent, start + 1)) if segment in sizes else []:
+                activity.append(who | {"occurred_at": day(week), "spend": 1, "zero": 0})
+    paths = {}
+    for name, rows in {"customers": customers, "activity": activity}.items():
+        draft = scratch / f"routes_{name}_{np.random.default_rng().integers(1 << 60)}"
+        pd.DataFrame(rows).to_csv(draft, index=False)
+        paths[name] = str(draft.replace(scratch / f"routes_{name}.csv"))
+    built = build(
+        {
+            "attrition_as_of": str(AS_OF.date()),
+            "attrition_customers": paths["customers"],
+            "attrition_activity": {"path": paths["activity"], "signals": ["spend", "zero"]},
+        },
+        ROUTES,
+    )
+    assert built.returncode == 0, built.output
+    return built
+
+
+def test_planted_silence_gives_its_route_and_both_warnings(cases):
+    routes = cases.query("from churn__warning_horizons where segment = 'planted'").set_index(
+        "route"
+    )
+    assert routes.lost.to_dict() == {"Fading": 80, "Steady": 80, "All routes": 160}
+    assert routes.warned_share.to_dict() == {"Fading": 1, "Steady": 0, "All routes": 0.5}
+    # A weekly visit counts double, so the fourth silent week is the first past a deviance of 12.
+    fading = routes.loc["Fading"]
+    assert (fading.median_hindsight_weeks, fading.median_warning_weeks) == (20, 17)
+    assert routes.false_alarm_rate["Steady"] == 0
+
+
+def test_current_customers_get_their_route_s_warning_and_their_own_onset(cases):
+    outlook = cases.query("""
+        select distinct likely_route, route_warning_weeks, is_deteriorating, deteriorated_on
+        from main_internal.churn_outlook join main_internal.churn_spells using (customer_key)
+        where segment = 'planted' order by all
+    """)
+    assert outlook.iloc[:, :3].to_numpy().tolist() == [["Fading", 17, True], ["Steady", 0, False]]
+    assert outlook.deteriorated_on[0] == AS_OF - pd.Timedelta(days=20 * 7 - 1)
+
+
+def test_a_profile_shows_the_silence(cases):
+    profile = cases.query("""
+        from churn__route_profiles
+        where segment = 'planted' and route = 'Fading' and measure = 'spend (signal)'
+        order by weeks_before
+    """)
+    assert profile.weekly_mean.tolist() == [0] * 20 + [1] * 4
+
+
+@pytest.mark.parametrize(
+    ("segment", "route", "note"),
+    [
+        ("alike", "Unclassified", "No stable clustering"),
+        ("no events", "Unclassified", "nobody was lost"),
+        ("thirty", "Unclassified", "24 customers were lost"),
+        ("same week", "Early life", "nobody was lost after 8"),
+        ("no activity", "Unclassified", "There is no activity"),
+    ],
+)
+def test_thin_segments_keep_their_customers_and_get_a_note(cases, segment, route, note):
+    where = f"where segment = '{segment}'"
+    assert cases.query(f"from churn__routes {where}").route.tolist() == [route]
+    assert note in " ".join(cases.query(f"from main_internal.churn_route_notes {where}").reason)
+
+
+def test_with_no_churn_dates_each_table_says_what_it_is_measured_from(online_retail):
+    for mart in ("churn__routes", "churn__warning_horizons", "churn__route_profiles"):
+        labels = online_retail.query(f"select distinct basis, measured_back_from from {mart}")
+        assert labels.to_numpy().tolist() == [["inferred", "last activity"]]
+    assert online_retail.query("from churn__routes").customers.sum() == 5852
+
+
+def test_the_demo_s_routes_give_very_different_warning(demo):
+    routes = demo.query("from churn__warning_horizons where segment = 'consumer'")
+    routes = routes.set_index("route")
+    assert routes.median_warning_weeks["Support tickets surge"] <= 2
+    assert 6 < routes.median_warning_weeks["Fading"] < routes.median_hindsight_weeks["Fading"]
+    assert routes.warned_share["Fading"] > 4 * routes.false_alarm_rate["All routes"]

@@ -5,11 +5,11 @@
 
 with customers as (
     select * from {{ ref('attrition', 'churn_warnings') }}
-    where is_lost
 ),
 
 windows as (
     select * from {{ ref('attrition', 'churn_change_windows') }}
+    where is_learnt_from
 ),
 
 activity_weeks as (
@@ -32,11 +32,11 @@ customer_weeks as (
         customers.route,
         customers.basis,
         lags.weeks_before,
-        windows.last_week + 1 - lags.weeks_before as week
+        windows.last_present_week + 1 - lags.weeks_before as week
     from customers
     inner join windows on customers.customer_key = windows.customer_key
     cross join lags
-    where windows.last_week + 1 - lags.weeks_before >= windows.first_week
+    where windows.last_present_week + 1 - lags.weeks_before >= windows.first_route_week
 ),
 
 totals as (

@@ -1,7 +1,8 @@
 models:
   - name: churn__route_profiles
     description: >
-      One row for each segment, route, measure and week of the last 24, averaged over lost customers.
+      One row for each segment, route, measure and week of the last 24, averaged over lost customers, or
+      over all customers where fewer than 50 were lost after 12 weeks.
     data_tests:
       - attrition.grain:
           arguments: {columns: [segment, route, measure, weeks_before]}
@@ -33,7 +34,7 @@ models:
         description: 1 is the last whole week before churn or, with no `churned_at`, the week of the last activity.
       - name: customers
         data_type: bigint
-        description: Lost customers whose whole weeks reach this far back.
+        description: Those of them whose whole weeks reach this far back.
       - name: weekly_mean
         data_type: double
         description: Their mean in that week, with a silent week as zero.

@@ -56,4 +56,4 @@ models:
         description: The clustering's mean adjusted Rand index against refits on bootstrap samples.
       - name: fitted_customers
         data_type: integer
-        description: The lost customers that the clustering was fitted on, a random 5,000 if there are more.
+        description: The customers that the clustering was fitted on, a random 5,000 if there are more.

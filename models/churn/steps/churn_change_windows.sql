@@ -38,5 +38,14 @@ select
     greatest(first_whole_week, last_week - {{ longest_window }} + 1) as first_week,
     last_week,
     greatest(first_whole_week, last_present_week - {{ longest_window }} + 1) as first_route_week,
-    last_present_week
+    last_present_week,
+    -- Where too few have been lost to learn routes from, everyone's last weeks stand in.
+    is_lost or count(
+        case
+            when
+                is_lost
+                and last_present_week - first_whole_week + 1 >= {{ attrition.churn_route_weeks() }}
+                then 1
+        end
+    ) over (partition by segment) < {{ attrition.churn_fewest_for_routes() }} as is_learnt_from
 from watched

@@ -71,6 +71,7 @@ totals as (
         windows.segment,
         windows.customer_key,
         windows.is_lost,
+        windows.is_learnt_from,
         windows.weeks,
         '{{ measure }}' as measure,
         {{ attrition.text_literal(name) }} as measure_name,

@@ -1,52 +1,63 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
 {% set route_weeks = attrition.churn_route_weeks() %}
-{% set fewest_lost = 50 %}
+{% set fewest = attrition.churn_fewest_for_routes() %}
 
 with customers as (
     select * from {{ ref('attrition', 'churn_warnings') }}
 ),
 
-routes as (
-    select * from {{ ref('attrition', 'churn__routes') }}
+clusters as (
+    select * from {{ ref('attrition', 'churn_clusters') }}
 ),
 
-clustered as (
-    select distinct segment from routes
-    where silhouette is not null
+levels as (
+    select * from {{ ref('attrition', 'churn_route_levels') }}
+    where measure = 'active_days'
 ),
 
 segments as (
     select
-        segment,
-        basis,
-        count(case when status != 'no_activity' then 1 end) > 0 as has_activity,
-        count(case when is_lost and weeks_examined >= {{ route_weeks }} then 1 end) as lost,
-        count(case when is_lost and is_examined then 1 end) as lost_examined
+        customers.segment,
+        customers.basis,
+        count(case when customers.status != 'no_activity' then 1 end) > 0 as has_activity,
+        count(clusters.route) > 0 as is_clustered,
+        count(levels.customer_key) as seen,
+        count(case when levels.is_lost then 1 end) as lost,
+        count(case when customers.is_lost and customers.is_examined then 1 end) as lost_examined
     from customers
-    group by segment, basis
+    left join clusters on customers.customer_key = clusters.customer_key
+    left join levels on customers.customer_key = levels.customer_key
+    group by customers.segment, customers.basis
 ),
 
 notes as (
     select
-        segments.segment,
+        segment,
         case
-            when not segments.has_activity
+            when not has_activity
                 then 'There is no activity, so there is no warning, and no route but early life.'
-            when segments.lost < {{ fewest_lost }}
+            when seen < {{ fewest }}
                 then
-                    'No routes but early life: ' || segments.lost
-                    || ' customers were lost after {{ route_weeks }} whole weeks of activity data.'
-            else 'No stable clustering: lost customers do not fall into distinct routes.'
+                    'No routes but early life. Customers with {{ route_weeks }} whole weeks: '
+                    || seen || '.'
+            else 'No stable clustering: customers do not fall into distinct routes.'
         end as reason,
         case
-            when not segments.has_activity then 'activity'
-            when segments.lost < {{ fewest_lost }} then '{{ fewest_lost }} such customers'
+            when not has_activity then 'activity'
+            when seen < {{ fewest }} then '{{ fewest }} such customers'
             else 'more lost customers, or signals that differ between them'
         end as needed
     from segments
-    left join clustered on segments.segment = clustered.segment
-    where clustered.segment is null
+    where not is_clustered
+    union all
+    select
+        segment,
+        'Routes are learnt from all customers, so they describe behaviour and not ways of leaving. '
+        || 'Customers lost after {{ route_weeks }} whole weeks: ' || lost || '.' as reason,
+        '{{ fewest }} such customers' as needed
+    from segments
+    where is_clustered and lost < {{ fewest }}
     union all
     select
         segment,

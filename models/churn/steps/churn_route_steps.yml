@@ -3,7 +3,7 @@ models:
     description: >
       One row for each customer in a segment with activity. Changes are looked for from `first_week` to
       `last_week`. Routes use `first_route_week` to `last_present_week`, the last whole week in which they are
-      known to have been a customer.
+      known to have been a customer, and are fitted on those who are `is_learnt_from`.
   - name: churn_route_levels
     description: >
       One row for each measure and customer with 12 whole weeks. Each level is a weekly mean: `overall`;

@@ -25,7 +25,7 @@ def cluster_windows(windows: pa.Table, activity: pa.Table, routes: pa.Table) -> 
         last_weeks = own.drop_columns("first_week").append_column("first_week", first_week)
         weeks = Histories.from_tables(last_weeks, activity, _MEASURES).values
         points = _features(weeks.reshape(len(own), _WEEKS, -1))
-        lost = own["is_lost"].to_numpy()
+        lost = own["is_learnt_from"].to_numpy()
         points /= np.maximum(points[lost].std(axis=0), 1e-9)
         labels = nearest(points, fit_centres(points[lost], len(own["route"].unique())))
         names = [f"Cluster {label + 1}" for label in labels]

@@ -82,7 +82,7 @@ def test_a_profile_shows_the_silence(cases):
     [
         ("alike", "Unclassified", "No stable clustering"),
         ("no events", "Unclassified", "nobody was lost"),
-        ("thirty", "Unclassified", "24 customers were lost"),
+        ("thirty", "Unclassified", "12 whole weeks: 30."),
         ("same week", "Early life", "nobody was lost after 8"),
         ("no activity", "Unclassified", "There is no activity"),
     ],
@@ -98,6 +98,13 @@ def test_with_no_churn_dates_each_table_says_what_it_is_measured_from(online_ret
         labels = online_retail.query(f"select distinct basis, measured_back_from from {mart}")
         assert labels.to_numpy().tolist() == [["inferred", "last activity"]]
     assert online_retail.query("from churn__routes").customers.sum() == 5852
+
+
+def test_online_retail_s_repeat_buyers_get_a_route_though_few_lapse(online_retail):
+    routes = online_retail.query("from churn__routes")
+    assert routes.silhouette.count() >= 2
+    assert "Unclassified" not in set(routes.route)
+    assert online_retail.query("from run__notes").reason.str.contains("from all customers").any()
 
 
 def test_the_demo_s_routes_give_very_different_warning(demo):

@@ -62,9 +62,8 @@ def test_the_own_baseline_beats_the_last_weeks_alone(demo):
     assert (gain > 0.05).all(axis=None)
 
 
-def test_each_first_attempt_at_a_detector_dates_incidents_worse(build):
-    variables = {"attrition_teaching": True, "attrition_demo_customers": 1500}
-    built = build(variables, "+validation__detectors")
+def test_each_first_attempt_at_a_detector_dates_incidents_worse(taught_detectors):
+    built = taught_detectors
     assert built.returncode == 0, built.output
     assert len(built.query("from main_internal.demo_truth")) == 1500
     scores = built.query("from validation__detectors order by on_time_share desc")

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from builds import PROJECT, run_dbt
+from builds import PROJECT
 
 TRUTH = "model.attrition.demo_truth"
 
@@ -29,9 +29,8 @@ def descendants(manifest, key):
 
 
 @pytest.fixture(scope="module")
-def whole_graph(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("graph")
-    return read_manifest(run_dbt(folder, {"attrition_teaching": True}, command="ls"))
+def whole_graph(taught_detectors):
+    return read_manifest(taught_detectors)
 
 
 def test_only_validation_models_descend_from_the_truth(whole_graph):
@@ -51,8 +50,7 @@ def test_teaching_is_off_by_default(demo):
     assert not tagged(read_manifest(demo), "teaching")
 
 
-def test_validation_is_off_with_real_input(tmp_path):
-    variables = {"attrition_activity": "orders.csv", "attrition_teaching": True}
-    manifest = read_manifest(run_dbt(tmp_path, variables, command="ls"))
+def test_validation_is_off_with_real_input(online_retail):
+    manifest = read_manifest(online_retail)
     assert TRUTH not in manifest["nodes"]
     assert not tagged(manifest, "validation")

@@ -116,7 +116,9 @@ def _standing_onsets(counts: Floats, directions: Integers, can_spike: Flags) -> 
     standing = np.zeros((weeks, customers), np.int64)
     for end in range(MINIMUM_WEEKS, weeks + 1):
         # Last week's alarm comes second, so that it keeps its onset for as long as it holds.
-        for onsets, bar in ((changes[end], ALARM_DEVIANCE), (standing[end - 2], _HOLD_DEVIANCE)):
+        held = standing[end - 2]
+        fresh = np.where(changes[end] == held, 0, changes[end])
+        for onsets, bar in ((fresh, ALARM_DEVIANCE), (held, _HOLD_DEVIANCE)):
             who = np.flatnonzero(onsets >= BASELINE_WEEKS)
             who = who[is_alarming(who, onsets[who], end, bar)]
             standing[end - 1, who] = onsets[who]

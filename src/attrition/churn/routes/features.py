@@ -80,7 +80,7 @@ def _engagement(measures: list[Levels], lost: Flags) -> list[Trait]:
     recent = np.mean([m.recent * x for m, x in zip(measures, in_days, strict=True)], axis=0)
     level = np.log(baseline + 0.3 * typical)
     return [
-        Trait(level, float(level[lost].mean()), "high engagement", "low intensity", 0.15),
+        Trait(level, float(level[lost].mean()), "strong start", "low intensity", 0.15),
         _kept(recent, baseline, _PRIOR_DAYS_A_WEEK, "steady", "fading"),
     ]
 

@@ -10,7 +10,7 @@ from attrition.churn.routes.clustering import Clustering, cluster, nearest
 from attrition.churn.routes.features import Flags, Levels, find_traits
 from attrition.churn.routes.naming import name_routes
 
-FEWEST_LOST = 50
+FEWEST = 50
 
 SCHEMA = pa.schema(
     [
@@ -31,7 +31,7 @@ def fit_routes(levels: pa.Table, directions: pa.Table) -> pa.Table:
         own = levels.filter(is_own).sort_by("customer_key")
         customers = own.filter(pc.field("measure") == "active_days")
         measures = _measures(own, directions.filter(is_own))
-        if found := find_routes(measures, customers["is_lost"].to_numpy()):
+        if found := find_routes(measures, customers["is_learnt_from"].to_numpy()):
             routes, clustering = found
             quality = (clustering.silhouette, clustering.stability, clustering.fitted)
             columns = [customers["customer_key"], routes, *([x] * len(routes) for x in quality)]
@@ -41,7 +41,7 @@ def fit_routes(levels: pa.Table, directions: pa.Table) -> pa.Table:
 
 def find_routes(measures: Mapping[str, Levels], lost: Flags) -> tuple[list[str], Clustering] | None:
     """Each customer's route, or None where the lost fall into no stable, nameable groups."""
-    if lost.sum() < FEWEST_LOST or not (traits := find_traits(measures, lost)):
+    if lost.sum() < FEWEST or not (traits := find_traits(measures, lost)):
         return None
     points = np.column_stack(
         [(t.values - t.usual) * t.weight / t.values[lost].std() for t in traits]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 AS_OF = pd.Timestamp("2024-06-30")
-ROUTES = "+churn_outlook +churn_route_notes +churn__route_profiles +churn__change_points"
+ROUTES = "+churn_outlook +churn_route_notes +churn__routes +churn__route_profiles"
 
 
 def day(week):

@@ -1,9 +1,10 @@
 """Brings a pool's present states into the ledger, as found and with no invented dates."""
 
 import csv
-import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -22,6 +23,7 @@ from attrition.settings import Settings
 
 _CLASSES = ("live", "retired", "other")
 _DATES = ("archived_at", "reactivated_at")
+_FOUND_DAY = re.compile(r'"reactivated_at": ?"([0-9-]{10})')
 
 
 @dataclass(frozen=True)
@@ -113,9 +115,9 @@ def _explains_reactivation(
             continue
         at = datetime.fromisoformat(entry.at)
         days = [at.replace(tzinfo=at.tzinfo or UTC).astimezone(pytz.timezone(timezone)).date()]
-        found = json.loads(entry.evidence or "null") if entry.reason == ADOPTED else None
-        if isinstance(found, dict) and "reactivated_at" in found:
-            days.append(date.fromisoformat(found["reactivated_at"][:10]))
+        if entry.reason == ADOPTED and (found := _FOUND_DAY.search(entry.evidence)):
+            with suppress(ValueError):
+                days.append(date.fromisoformat(found[1]))
         if max(days) + timedelta(days=1) >= day:
             return True
     return False

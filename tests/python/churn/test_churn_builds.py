@@ -6,6 +6,8 @@ import pytest
 from lifelines import AalenJohansenFitter, CoxPHFitter
 from sklearn.metrics import roc_auc_score
 
+from attrition.simulate.business import simulate_business
+
 AS_OF = pd.Timestamp("2024-06-30")
 CHURN = "+churn_notes +churn__scores +churn__hazard_ratios +churn__change_points "
 CHURN += "+churn__lapsed_customers +churn__model_comparison +churn__model_calibration "
@@ -136,6 +138,31 @@ def test_revenue_at_risk_adds_up_the_scores(demo):
         assert total.revenue_at_risk == pytest.approx(scores.priority.sum())
         assert total.list_overlap == pytest.approx(by_risk.index.isin(by_priority.index).mean())
         assert total.revenue_at_risk_in_risk_list == pytest.approx(by_risk.priority.sum())
+
+
+def test_nothing_predicts_churn_that_is_independent_of_behaviour(build, tmp_path):
+    business = simulate_business(4000, seed=7, independent_churn=True)
+    paths = {name: str(tmp_path / f"{name}.parquet") for name in ("activity", "customers")}
+    for name, path in paths.items():
+        getattr(business, name).to_pandas().to_parquet(path)
+    signals = ["sessions", "support_tickets", "discount"]
+    variables = {
+        "attrition_activity": {"path": paths["activity"], "signals": signals},
+        "attrition_customers": {"path": paths["customers"], "attributes": ["channel", "seats"]},
+        "attrition_churn_strata": ["channel"],
+        "attrition_churn_cluster_by": "customer_id",
+    }
+    built = build(variables, "+churn__model_comparison +churn__hazard_ratios")
+    assert built.returncode == 0, built.output
+
+    rows = built.query("from churn__model_comparison")
+    assert len(rows) == 2 * 2 * 5 * 2
+    errors = (rows.concordance - 0.5) / ((rows.concordance_upper - rows.concordance) / 1.96)
+    assert errors.abs().max() < 3.2  # The 5% limit for the largest of 40.
+    assert rows.concordance.mean() == pytest.approx(0.5, abs=0.02)
+    ratios = built.query(WEEKLY_RATIOS)
+    assert set(ratios.stratified_on) == {"channel"}
+    assert (ratios.p_value < 0.05).mean() < 0.2
 
 
 def test_covariates_match_a_direct_count_beyond_the_history_window(observed):

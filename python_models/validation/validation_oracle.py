@@ -1,0 +1,17 @@
+from typing import Any
+
+import pyarrow as pa
+
+from attrition.churn.segments import fit_each, split_segments
+from attrition.validation.oracle import SCHEMA, oracle_rows
+
+
+def model(dbt: Any, session: Any) -> pa.Table:
+    sample = dbt.ref("attrition", "churn_sample").to_arrow_table()
+    weeks = dbt.ref("attrition", "churn_customer_weeks").to_arrow_table()
+    spans = dbt.ref("attrition", "churn_customer_spans").to_arrow_table()
+    attributes = dbt.ref("attrition", "stg_attributes").to_arrow_table()
+    signals = dbt.ref("attrition", "churn_signals").to_arrow_table()
+    hazards = dbt.ref("attrition", "validation_hazards").to_arrow_table()
+    segments = split_segments(sample, weeks, spans, attributes, signals)
+    return fit_each(segments, lambda segment: oracle_rows(segment, hazards), SCHEMA)

@@ -10,20 +10,14 @@ from scipy.stats import norm
 
 from attrition.churn.cox import CoxFit, fit_cox
 from attrition.churn.design import EVENTS_PER_COVARIATE, Covariate, Design, build_design
-from attrition.churn.meanings import meaning_of
-from attrition.churn.panel import SNAPSHOT_TENURE, Flags, Floats, Integers, Panel
+from attrition.churn.overlap import distinct_columns, without_restatements
+from attrition.churn.panel import SNAPSHOT_TENURE, Flags, Floats, Integers
 from attrition.churn.partial_likelihood import Ties
 from attrition.churn.schoenfeld import Proportionality, check_proportional_hazards
 from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
 from attrition.settings import Settings
 
-LARGEST_INFLATION = 10
 SIGNIFICANCE = 0.05
-# Each with the flag for customers who have no such gap yet.
-SILENCES = {
-    "order_silence_in_usual_gaps": "has_no_usual_order_gap",
-    "silence_in_usual_gaps": "has_no_usual_gap",
-}
 OVERLAPS = "mostly explained by other covariates"
 
 SCHEMA = pa.schema(
@@ -91,7 +85,7 @@ class _Data:
 
 
 def estimate_effects(segment: Segment, settings: Settings) -> Iterator[Row]:
-    panel = _for_ratios(segment.panel)
+    panel = without_restatements(segment.panel)
     training = panel.ended_by(0)
     events = "returning customers" if segment.is_inferred else "churned customers"
     if (seen := panel.customers_in(panel.event & training)) < FEWEST_EVENTS:
@@ -111,7 +105,7 @@ def estimate_effects(segment: Segment, settings: Settings) -> Iterator[Row]:
         return
 
     weekly, snapshot = _weekly_and_snapshot(segment, settings, design)
-    columns = _distinct_columns(weekly.matrix)
+    columns = distinct_columns(weekly.matrix)
     weekly, snapshot = weekly.keep(columns), snapshot.keep(columns)
     overlapping = {
         each.name: OVERLAPS for each in design.covariates if each not in weekly.covariates
@@ -121,33 +115,16 @@ def estimate_effects(segment: Segment, settings: Settings) -> Iterator[Row]:
     yield from _ratios("time_varying", weekly, fit)
     yield from _tests_and_refit(weekly, fit)
     if snapshot.supports(len(columns)):
-        yield from _ratios("snapshot", snapshot, snapshot.fit())
+        frozen = snapshot.fit()
+        own = {name: why for name, why in frozen.dropped.items() if name not in fit.dropped}
+        yield from _dropped_notes(dict(own), "snapshot hazard ratio")
+        yield from _ratios("snapshot", snapshot, frozen)
     else:
         yield note(
             "No snapshot hazard ratios: too few events.",
             f"{EVENTS_PER_COVARIATE} {events} after week {SNAPSHOT_TENURE} for each covariate",
         )
     yield from _between_and_within(weekly, list(panel.behaviour))
-
-
-def _for_ratios(panel: Panel) -> Panel:
-    """Keep one measure of silence: beside the stronger one, the other takes the wrong sign."""
-    behaviour = {
-        name: values
-        for name, values in panel.behaviour.items()
-        if not meaning_of(name).for_scores_only
-    }
-    known = panel.ended_by(0)
-    event = panel.event[known]
-
-    def contrast(name: str) -> float:
-        gaps = np.log1p(behaviour[name][known])
-        return abs(gaps[event].mean() - gaps.mean()) / gaps.std() if np.ptp(gaps) else 0.0
-
-    if SILENCES.keys() <= behaviour.keys() and event.any():
-        weaker = min(SILENCES, key=contrast)
-        del behaviour[weaker], behaviour[SILENCES[weaker]]
-    return replace(panel, behaviour=behaviour)
 
 
 def _weekly_and_snapshot(segment: Segment, settings: Settings, design: Design) -> tuple[_Data, ...]:
@@ -185,17 +162,6 @@ def _groups(segment: Segment, attributes: Sequence[str]) -> Integers:
         codes, levels = pd.factorize(_values(segment, attribute), use_na_sentinel=False)
         group = pd.factorize(group * len(levels) + codes)[0]
     return group
-
-
-def _distinct_columns(matrix: Floats) -> list[int]:
-    """Take columns in order, unless one would inflate any coefficient's variance tenfold."""
-    correlation = np.atleast_2d(np.corrcoef(matrix, rowvar=False)) + 1e-9 * np.eye(matrix.shape[1])
-    kept: list[int] = []
-    for column in range(len(correlation)):
-        trial = correlation[np.ix_([*kept, column], [*kept, column])]
-        if np.linalg.inv(trial).diagonal().max() < LARGEST_INFLATION:
-            kept.append(column)
-    return kept
 
 
 def _tests_and_refit(weekly: _Data, fit: CoxFit) -> Iterator[Row]:
@@ -289,11 +255,11 @@ def _labels(kind: str, model: str, data: _Data) -> Row:
     return {"kind": kind, "model": model, "stratified_on": ", ".join(data.stratified_on) or None}
 
 
-def _dropped_notes(dropped: dict[str, str]) -> Iterator[Row]:
+def _dropped_notes(dropped: dict[str, str], missing: str = "hazard ratio") -> Iterator[Row]:
     for reason in sorted(set(dropped.values())):
         names = ", ".join(name for name in dropped if dropped[name] == reason)
         needed = {
             "too few events": f"{EVENTS_PER_COVARIATE} customers with an event for each covariate",
             "infinite": "events on both sides of the covariate",
         }.get(reason, "variation of its own among customers of the same tenure")
-        yield note(f"No hazard ratio ({reason}): {names}.", needed)
+        yield note(f"No {missing} ({reason}): {names}.", needed)

@@ -28,6 +28,7 @@ from attrition.settings import Settings
 GRID = read_specifications(
     pyarrow.csv.read_csv(Path(__file__).parents[1] / "seeds" / "forecast_specifications.csv")
 )
+CHAIN_LADDER = next(each for each in GRID if each.specification == "decay_pooled_all")
 BASELINES = ["floor", "per_metric", "chain_ladder", "ridge_poisson"]
 # As listed in the reference data's README, for the same three origins and in the same order.
 LISTED_PER_METRIC = [0.237, 0.297, 0.490, 0.651, 0.218, 0.350]
@@ -36,26 +37,16 @@ LEAST_HISTORY, LEAST_OUTCOMES = 8, 3
 SEEDS = 12
 
 
-def chain_ladder(triangle, horizon):
-    """Volume-weighted factors on running sums, with no tail."""
-    sums = triangle.values.cumsum(axis=1)
-    paired = ~np.isnan(sums[:, 1:])
-    factors = sums[:, 1:].sum(axis=0, where=paired) / sums[:, :-1].sum(axis=0, where=paired)
-    steps = np.append(factors, np.ones(horizon))[triangle.target_ages(horizon) - 1]
-    latest = np.nansum(triangle.values, axis=1, keepdims=True)
-    return np.diff(latest * steps.cumprod(axis=1), prepend=latest)
-
-
 def ridge_poisson(triangle, horizon, per_year):
-    """One effect for each age, time of year and cohort. Unseen ages take the oldest seen."""
+    """Log age, and one effect for each time of year and each cohort, fitted from age 1."""
     periods = np.arange(triangle.first_period, triangle.origin + horizon + 1)
-    ages = periods - triangle.births[:, None]
-    values, oldest = triangle.at(ages), triangle.ages.max()
+    ages = np.maximum(periods - triangle.births[:, None], 0)
+    values = np.where(ages > 0, triangle.at(ages), np.nan)
     terms = [
-        [Term(np.eye(oldest + 1), 1, is_learned=False)],
+        [Term(np.log1p(np.arange(ages.max() + 1))[:, None], 1, is_learned=False)],
         [Term(np.eye(per_year), 1, is_learned=False), Term(np.ones((per_year, 1)), 99, False)],
     ]
-    levels = [np.clip(ages, 0, oldest), np.broadcast_to(periods % per_year, ages.shape)]
+    levels = [ages, np.broadcast_to(periods % per_year, ages.shape)]
     design = Design(np.zeros(ages.shape), levels, terms, np.ones(len(ages)))
     return fit_glm(design, values, np.ones(1), dispersion=1).means()[:, -horizon:]
 
@@ -75,12 +66,14 @@ def evaluate(history, origins, per_year):
             past = known.metrics[metric]
             scores = {each: grids(metric, each).scores[each] for each in replayed}
             chosen = GRID[winner(Backtest(scores, {}, {}, {}).losses(origin))]
-            floor, per_metric = forecast_grid(past, [GRID[0], chosen], per_year, plan.max_ratio)
+            floor, per_metric, chain_ladder = forecast_grid(
+                past, [GRID[0], chosen, CHAIN_LADDER], per_year, plan.max_ratio
+            )
             paths = {
                 "default": outlooks[-1].cohorts[metric],
                 "floor": floor,
                 "per_metric": per_metric,
-                "chain_ladder": chain_ladder(past, per_year),
+                "chain_ladder": chain_ladder,
                 "ridge_poisson": ridge_poisson(past, per_year, per_year),
             }
             row = {"origin": origin, "metric": metric}

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-import duckdb
 import numpy as np
+import pandas as pd
 
 from attrition.forecast.history import History
 from attrition.forecast.triangle import Triangle
@@ -36,29 +36,22 @@ BUSINESSES = {
 
 def read_history(name):
     """Monthly active customers and revenue, as `cohorts__panel` has them."""
-    cohort, period, active, revenue, is_complete = (
-        duckdb.execute(
-            """
-        with activity as (
-            select *, year(occurred_at) * 12 + month(occurred_at) as period,
-                min(period) over (partition by customer_id) as cohort,
-                max(occurred_at::date) over () as as_of
-            from read_csv(?)
-        )
-        select cohort, period, count(distinct customer_id), sum(revenue::decimal(18, 4))::double,
-            bool_and(last_day(occurred_at) <= as_of)
-        from activity group by all
-        """,
-            [str(DATA / FILES[name])],
-        )
-        .fetchnumpy()
-        .values()
+    activity = pd.read_csv(DATA / FILES[name], parse_dates=["occurred_at"])
+    days = activity.occurred_at.dt
+    activity["period"] = 12 * days.year + days.month
+    activity["cohort"] = activity.groupby("customer_id").period.transform("min")
+    cells = activity.groupby(["cohort", "period"], as_index=False).agg(
+        active=("customer_id", "nunique"), revenue=("revenue", "sum")
     )
-    births, origin = np.unique(cohort), int(period[is_complete].max())
+    cohort, period, active, revenue = (cells[column].to_numpy() for column in cells)
+    first_day, last_day = activity.occurred_at.agg(["min", "max"])
+    births, origin = np.unique(cohort), int(period.max()) - (not last_day.is_month_end)
     squares = np.zeros((2, len(births), period.max() - births[0] + 1))
     squares[:, np.searchsorted(births, cohort), period - cohort] = active, revenue
     sizes = squares[0, :, 0]
-    is_opening = (births == births[0]) & (sizes[0] > 1.5 * sizes[1:4].mean())
+    first_rate = sizes[0] / (first_day.days_in_month - first_day.day + 1)
+    next_rate = sizes[1:][births[1:] <= births[0] + 3].sum() / 91
+    is_opening = (births == births[0]) & (first_rate > 1.5 * next_rate) & (sizes[0] >= 10)
     metrics = {
         metric: Triangle(square, births, is_opening, origin)
         for metric, square in zip(("active_customers", "revenue"), squares, strict=True)

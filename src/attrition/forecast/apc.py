@@ -21,13 +21,19 @@ CORRECTION_SD = 0.7
 class Projection:
     paths: dict[str, Floats]  # [cohort, horizon] for each member of the family
     new_cohorts: Floats  # [horizon]
+    calendar: Floats  # what each of the modelled periods multiplies its cells by
     cell_noise: float  # a cell's variance is noise * mean + uncertainty * mean²
     cell_uncertainty: Floats  # [cohort, horizon]
     covariance: Floats  # [horizon, horizon], of totals over existing and new cohorts
 
 
 def project_apc(
-    triangle: Triangle, exposure: Floats, first_values: Floats, arrivals: Arrivals, per_year: int
+    triangle: Triangle,
+    exposure: Floats,
+    first_values: Floats,
+    arrivals: Arrivals,
+    per_year: int,
+    is_count: bool,
 ) -> Projection:
     """Fit ages from 1 up, and carry them on for existing and future cohorts.
 
@@ -46,12 +52,14 @@ def project_apc(
         nothing = np.zeros((existing, horizon))
         covariance = by_arrival @ arrivals.covariance @ by_arrival
         paths = dict.fromkeys(MEMORIES, nothing)
-        return Projection(paths, arrivals.sizes @ by_arrival, 0, nothing, covariance)
+        return Projection(
+            paths, arrivals.sizes @ by_arrival, np.ones(len(periods)), 0, nothing, covariance
+        )
 
     offset = np.zeros(ages.shape)
     offset[:existing] = np.log(exposure)
     years_ago = np.maximum(triangle.origin - periods, 0) / per_year
-    design = _design(triangle, births, periods, offset, per_year)
+    design = _design(triangle, births, periods, offset, per_year, is_count)
     fit = fit_glm(design, gross, 0.5 ** (years_ago / HALF_LIFE_YEARS))
     _hold_unseen_ages(fit, gross, ages, triangle.is_opening)
     means = np.where(ages > 0, fit.means(), 0)
@@ -75,6 +83,7 @@ def project_apc(
     return Projection(
         paths,
         arrivals.sizes @ by_arrival,
+        np.exp(fit.effects[1] - fit.effects[1][:per_year].mean()),
         fit.dispersion,
         shared + fit.row_variance[:existing, None],
         covariance + by_arrival.T @ arrivals.covariance @ by_arrival + first_noise,
@@ -88,7 +97,12 @@ def modelled_periods(triangle: Triangle, horizon: int, per_year: int) -> Integer
 
 
 def _design(
-    triangle: Triangle, births: Integers, periods: Integers, offset: Floats, per_year: int
+    triangle: Triangle,
+    births: Integers,
+    periods: Integers,
+    offset: Floats,
+    per_year: int,
+    is_count: bool,
 ) -> Design:
     is_opening = np.pad(triangle.is_opening, (0, len(births) - len(triangle.births)))
     ages = np.maximum(periods - births[:, None], 0)
@@ -102,14 +116,14 @@ def _design(
     by_period = [
         terms.trend(len(periods), per_year, 0.05),
         terms.drift(periods, per_year, 0.05, knots_per_year=4),
-        terms.spells(len(periods), per_year, 0.06),
+        terms.spells(len(periods), per_year, 0.1),
         *terms.season(periods, per_year, 0.15),
         terms.shocks(len(periods), 0.03),
     ]
     return Design(
         offset,
         [cohort, period, np.where(is_opening[:, None], age_count + period, ages)],
-        [by_cohort, by_period, terms.ageing(age_count, len(periods), per_year)],
+        [by_cohort, by_period, terms.ageing(age_count, len(periods), per_year, is_count)],
         np.where(is_opening, FREE_SD, np.nan),
     )
 

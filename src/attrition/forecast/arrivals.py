@@ -34,7 +34,7 @@ def forecast_arrivals(
     count = len(periods)
     shapes = [
         terms.constant(count),
-        terms.line(count, per_year, 0.2),
+        terms.line(count, per_year, _likely_growth(triangle, per_year)),
         terms.trend(count, per_year, 0.15),
         terms.drift(periods, per_year, 0.15),
         *terms.season(periods, per_year, 0.15),
@@ -46,3 +46,9 @@ def forecast_arrivals(
     fit = fit_glm(design, series[None], np.ones(1), noise)
     expected = fit.means()[:, -horizon:]
     return Arrivals(expected[0], fit.total_covariance(expected))
+
+
+def _likely_growth(triangle: Triangle, per_year: int) -> float:
+    """A young business can grow or shrink fast. One with an opening cohort is not young."""
+    years = (triangle.ages.max() + 1) / per_year
+    return 0.15 if triangle.is_opening.any() else max(0.45 / max(years, 1) ** 0.5, 0.15)

@@ -1,25 +1,25 @@
 """Every forecast of one metric from one origin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from attrition.forecast.apc import Projection, modelled_periods, project_apc
 from attrition.forecast.arrivals import Arrivals, forecast_arrivals
 from attrition.forecast.grid import forecast_grid
-from attrition.forecast.history import History, Plan
+from attrition.forecast.history import COUNTS, History, Plan
 from attrition.forecast.sbg import BetaGeometric, never_rises
 from attrition.forecast.specifications import Specification
 from attrition.forecast.triangle import Floats, Triangle
 
 SBG = "sbg"
-# Always on offer to the default, whatever the seed lists.
-CHAINED = [
+ADJUSTED = [
     Specification(
-        specification="decay_pooled_12", basis="decay", estimator="pooled", window_size=12
+        specification="adjusted_decay", basis="decay", estimator="pooled", window_size=12
     ),
     Specification(
-        specification="survival_pooled_12", basis="survival", estimator="pooled", window_size=12
+        specification="adjusted_survival", basis="survival", estimator="pooled", window_size=12
     ),
 ]
 FIRST_VALUE_HALF_LIFE_YEARS = 0.5
@@ -45,9 +45,15 @@ def propose(history: History, plan: Plan) -> dict[str, Candidates]:
         first = first_value(triangle, sizes, plan.per_year)
         firsts = np.full(plan.horizon, first)
         exposure = np.maximum(sizes, 0.1 * sizes.mean()) if history.sizes is None else sizes
-        model = project_apc(triangle, exposure[:, None], firsts, arrivals, plan.per_year)
-        chained = forecast_grid(triangle, CHAINED, plan.horizon, plan.max_ratio)
-        paths = model.paths | {s.specification: p for s, p in zip(CHAINED, chained, strict=True)}
+        project = partial(
+            project_apc,
+            first_values=firsts,
+            arrivals=arrivals,
+            per_year=plan.per_year,
+            is_count=metric in COUNTS,
+        )
+        model = project(triangle, exposure[:, None])
+        paths = model.paths | _adjusted(triangle, model.calendar, plan)
 
         survivors = survivors_of(history, metric)
         retention = survivors and BetaGeometric.fit(survivors)
@@ -55,8 +61,7 @@ def propose(history: History, plan: Plan) -> dict[str, Candidates]:
             remaining = retention.project(survivors, plan.horizon)
             if survivors is not triangle:
                 present = _present(survivors, remaining, plan)
-                by_survivor = project_apc(triangle, present, firsts, arrivals, plan.per_year)
-                remaining = by_survivor.paths["apc_recent"]
+                remaining = project(triangle, present, is_count=False).paths["apc_recent"]
             paths[SBG] = remaining
         proposed[metric] = Candidates(paths, model, arrivals, first)
     return proposed
@@ -85,6 +90,17 @@ def first_value(triangle: Triangle, sizes: Floats, per_year: int) -> float:
     weights = 0.5 ** (triangle.ages / per_year / FIRST_VALUE_HALF_LIFE_YEARS)
     weights *= ~np.isnan(first) & ~triangle.is_opening
     return float(weights @ np.nan_to_num(first) / (weights @ sizes)) if weights @ sizes else 0.0
+
+
+def _adjusted(triangle: Triangle, calendar: Floats, plan: Plan) -> dict[str, Floats]:
+    """Two specifications of the grid, run with the calendar taken out and then put back."""
+    ages = np.arange(triangle.values.shape[1])
+    first = triangle.origin + plan.horizon + 1 - len(calendar)
+    place = triangle.births[:, None] + ages - first
+    factors = np.where((ages > 0) & (place >= 0), calendar[np.clip(place, 0, len(calendar) - 1)], 1)
+    plain = replace(triangle, values=triangle.values / factors)
+    paths = forecast_grid(plain, ADJUSTED, plan.horizon, plan.max_ratio) * calendar[-plan.horizon :]
+    return {each.specification: path for each, path in zip(ADJUSTED, paths, strict=True)}
 
 
 def _present(survivors: Triangle, remaining: Floats, plan: Plan) -> Floats:

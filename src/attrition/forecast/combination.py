@@ -7,11 +7,11 @@ import numpy as np
 from attrition.forecast.triangle import Floats
 
 SHARES = {
-    "apc": 0.3,
-    "apc_recent": 0.25,
-    "apc_latest": 0.15,
-    "decay_pooled_12": 0.15,
-    "survival_pooled_12": 0.15,
+    "apc": 0.7,
+    "apc_recent": 0.1,
+    "apc_latest": 0.05,
+    "adjusted_decay": 0.05,
+    "adjusted_survival": 0.1,
     "sbg": 0.5,
 }
 # Errors from nearby origins overlap, so it takes this many periods to count as one more opinion.
@@ -41,6 +41,6 @@ def weigh(
     weights = np.array([SHARES[member] for member in members])
     if losses.any():
         # Differences far below the data's own size are rounding.
-        losses += 1e-12 * (scale + losses.min()) or losses.max() * 1e-12
+        losses += 1e-12 * (scale + losses.max())
         weights *= (losses.min() / losses) ** min(periods / PERIODS_PER_OPINION, MOST_OPINIONS)
     return dict(zip(members, (weights / weights.sum()).tolist(), strict=True))

@@ -17,6 +17,7 @@ TOLERANCE = 2e-3
 LARGEST_STEP = 2.0  # in logs; a full Newton step from a poor start can overflow
 GUESS_WEIGHT = 3.0  # a guessed variance counts as this many well-measured effects
 GUESSED_NOISE = 0.1  # of an average cell
+LOOSE_START = 4.0
 ROW_SD = 0.25
 FREE_SD = 3.0
 
@@ -93,7 +94,9 @@ def fit_glm(
     start = np.log(weight @ y / (weight @ np.exp(predictor)))
     predictor = predictor + start
     coefficients, row_effects = np.zeros(len(term_of)), np.zeros(len(values))
-    variances, row_prior = guesses, np.where(is_shared, ROW_SD, design.row_sd) ** 2
+    # Starting loose keeps a large effect from being pinned on the wrong term for good.
+    variances = np.where(is_learned, LOOSE_START, 1) * guesses
+    row_prior = np.where(is_shared, ROW_SD, design.row_sd) ** 2
     guessed_noise = GUESSED_NOISE**2 * float(y.mean())
     noise = dispersion or guessed_noise + float(
         weight @ (y - np.exp(predictor)) ** 2 / (weight @ y)

@@ -68,15 +68,17 @@ def catch_up(periods: Integers, triangle: Triangle, per_year: int, mean: float) 
     return Term(share[:, None], 0.5, is_learned=False, mean=mean)
 
 
-def ageing(count: int, opening_periods: int, per_year: int) -> list[Term]:
+def ageing(count: int, opening_periods: int, per_year: int, is_count: bool) -> list[Term]:
     """A power law times an exponential, with bends, renewal dates and single odd ages.
 
     After the `count` ages come levels for an opening cohort. Its customers are of unknown age, so
-    it follows a slope of its own.
+    it follows a slope of its own. Their number can only drain, while those who stay often spend
+    enough more to hold revenue level.
     """
     ages = np.maximum(np.arange(count), 1)[:, None]
     logs = np.log(ages)
     is_anniversary = (ages % per_year == 0) & (per_year > 1)
+    opening_years = np.pad(np.arange(opening_periods) / per_year, (count, 0))
 
     def by_age(basis: Floats) -> Floats:
         return np.pad(basis, ((0, opening_periods), (0, 0)))
@@ -87,7 +89,7 @@ def ageing(count: int, opening_periods: int, per_year: int) -> list[Term]:
         Term(by_age(np.maximum(logs - np.arange(0.5, logs.max(), 0.5), 0)), 0.15),
         Term(by_age(is_anniversary.astype(float)), 0.1),
         Term(by_age(np.eye(count, min(count, AGES_WITH_OWN_EFFECT))), 0.03),
-        Term(np.pad(np.arange(opening_periods) / per_year, (count, 0))[:, None], 0.1),
+        Term(opening_years[:, None], 0.12, mean=-0.15 if is_count else 0),
     ]
 
 

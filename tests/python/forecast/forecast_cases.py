@@ -102,7 +102,10 @@ def history_of(squares):
 def published(history, origins=None, horizon=12, per_year=12):
     """The default forecast, without the comparisons."""
     plan = Plan(GRID, horizon, per_year, MAX_RATIO)
-    first = history.metrics["active_customers"].first_period
-    origins = origins or [*rolling_origins(first, 0, horizon), 0]
+    active = history.metrics["active_customers"]
+    origins = origins or [
+        *rolling_origins(active.first_period, active.origin, horizon),
+        active.origin,
+    ]
     proposals = {origin: propose(history.as_of(origin), plan) for origin in origins}
     return SegmentForecast.from_outlooks(history, replay(history, plan, proposals, {}))

@@ -91,10 +91,10 @@ def test_thin_cohorts_are_not_forecast_to_vanish():
 
 
 def test_weights_start_at_their_shares_and_move_with_the_evidence():
-    members, outcomes = ["apc", "decay_pooled_12"], np.full((2, 4), 10.0)
+    members, outcomes = ["apc_recent", "apc_latest"], np.full((2, 4), 10.0)
     assert_allclose(list(weigh(members, [], []).values()), [2 / 3, 1 / 3])
-    paths = {"apc": outcomes + 2, "decay_pooled_12": outcomes - 1}
-    assert weigh(members, [paths], [outcomes])["apc"] == pytest.approx(1 / 3)
+    paths = {"apc_recent": outcomes + 2, "apc_latest": outcomes - 1}
+    assert weigh(members, [paths], [outcomes])["apc_recent"] == pytest.approx(1 / 3)
 
 
 def test_bounds_are_gamma_quantiles_or_normal_ones_for_a_loss():

@@ -1,8 +1,13 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
+from forecast.forecast_cases import published
 from numpy.testing import assert_allclose
 from scipy import stats
+
+from attrition.forecast.cells import read_history
 
 
 def test_every_demo_cohort_has_every_metric_and_horizon(demo):
@@ -103,6 +108,45 @@ def test_online_retail_is_forecast_from_its_last_complete_month(online_retail):
     assert set(months.cohorts) == {24}
     assert list(months.youngest) == list(range(1, 13))
     assert list(months.oldest) == list(range(24, 36))
+
+
+def test_sql_and_python_guard_the_same_ratios(demo, online_retail):
+    for built in (demo, online_retail):
+        counts = built.query("""
+            select choices.guarded_ratios as in_python, sum(ages.guarded_ratios) as in_sql
+            from forecast__choices as choices
+            left join deep_age__deep_age_diagnostics as ages using (segment, metric)
+            group by segment, metric, in_python
+        """)
+        assert counts.in_python.sum() > 0
+        assert counts.in_python.tolist() == counts.in_sql.tolist()
+
+
+def test_survivors_are_those_not_churned_when_the_period_began(demo):
+    found = demo.query("""
+        select survivors, (
+            select count(*) from main_internal.stg_customers as customers
+            where (customers.segment, customers.cohort_index) = (cells.segment, cells.cohort_index)
+                and coalesce(date_diff('month', cohort, churned_on) >= age, true)
+        ) as expected
+        from main_internal.forecast_history as cells where metric = 'active_customers'
+    """)
+    assert found.survivors.nunique() > 20
+    assert found.survivors.tolist() == found.expected.tolist()
+
+
+def test_online_retail_is_forecast_within_a_tenth_through_its_autumn_peak(online_retail):
+    cells = pa.table(online_retail.query("from main_internal.forecast_history"))
+    periods = pc.add(cells["cohort_index"], cells["age"])
+    history, _ = read_history(cells, pc.max(periods.filter(cells["is_complete"])).as_py())
+    errors = {"active_customers": [], "revenue": []}
+    for back in (8, 7, 6):
+        origin = history.metrics["revenue"].origin - back
+        forecasts = published(history.as_of(origin)).outlooks[-1].cohorts
+        for metric, found in errors.items():
+            actual = history.metrics[metric].outcomes(origin, back).sum(axis=0)
+            found.append(np.abs(forecasts[metric].sum(axis=0)[:back] - actual).sum() / actual.sum())
+    assert np.mean(list(errors.values()), axis=1).max() <= 0.10
 
 
 @pytest.fixture(scope="module")

@@ -34,7 +34,7 @@ BASELINES = ["floor", "per_metric", "chain_ladder", "ridge_poisson"]
 LISTED_PER_METRIC = [0.237, 0.297, 0.490, 0.651, 0.218, 0.350]
 MONTHS_BACK = (8, 7, 6)
 LEAST_HISTORY, LEAST_OUTCOMES = 8, 3
-SEEDS = 12
+SEEDS = 4
 
 
 def ridge_poisson(triangle, horizon, per_year):

@@ -22,6 +22,7 @@ ADJUSTED = [
         specification="adjusted_survival", basis="survival", estimator="pooled", window_size=12
     ),
 ]
+PLAIN_DECAY = ADJUSTED[0].model_copy(update={"specification": "decay_pooled_12"})
 FIRST_VALUE_HALF_LIFE_YEARS = 0.5
 
 
@@ -54,6 +55,8 @@ def propose(history: History, plan: Plan) -> dict[str, Candidates]:
         )
         model = project(triangle, exposure[:, None])
         paths = model.paths | _adjusted(triangle, model.calendar, plan)
+        plain = forecast_grid(triangle, [PLAIN_DECAY], plan.horizon, plan.max_ratio)
+        paths[PLAIN_DECAY.specification] = plain[0]
 
         survivors = survivors_of(history, metric)
         retention = survivors and BetaGeometric.fit(survivors)

@@ -12,6 +12,8 @@ SHARES = {
     "apc_latest": 0.05,
     "adjusted_decay": 0.05,
     "adjusted_survival": 0.1,
+    # It rests on no prior, so it takes over where it has been all but exact, as with contracts.
+    "decay_pooled_12": 0.001,
     "sbg": 0.5,
 }
 # Errors from nearby origins overlap, so it takes this many periods to count as one more opinion.

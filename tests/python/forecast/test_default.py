@@ -77,7 +77,7 @@ def test_an_opening_cohort_says_nothing_of_new_cohorts():
     rows = [[5000] * 14] + [[100] + [20] * age for age in range(12, -1, -1)]
     history = triangle(rows, opening=True)
     now = published(History({"active_customers": history}, history.values[:, 0])).outlooks[-1]
-    assert_allclose(now.cohorts["active_customers"], [[5000] * 12] + [[20] * 12] * 13, rtol=0.1)
+    assert_allclose(now.cohorts["active_customers"], [[5000] * 12] + [[20] * 12] * 13, rtol=0.01)
     assert_allclose(now.new_cohorts["active_customers"], 100 + 20 * np.arange(12), rtol=0.15)
 
 

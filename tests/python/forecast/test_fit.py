@@ -164,7 +164,7 @@ def test_a_metric_can_follow_the_winner_of_the_grid():
     ("settings", "message"),
     [
         ({"forecast_pins": {"revenu": "apc"}}, "there is no metric revenu"),
-        ({"forecast_pins": {"revenue": "decay_pool"}}, "Did you mean decay_pooled_all?"),
+        ({"forecast_pins": {"revenue": "decay_pool"}}, "Did you mean decay_pooled_12?"),
         ({"forecast_pins": {"revenue": "apc", "revenue_per_payer": "per_metric"}}, "Keep one"),
         ({"forecast_handovers": {"conversion_rate": {"age": 3}}}, "is a ratio"),
         (

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from attrition.cli.disclose import disclose
 from attrition.cli.init import init
 from attrition.cli.ledger import ledger
 from attrition.cli.report import report
@@ -27,6 +28,7 @@ def main() -> None:
     """Cohort forecasts, churn risk and survivorship audits from your own exports."""
 
 
+main.add_command(disclose)
 main.add_command(init)
 main.add_command(ledger)
 main.add_command(report)

@@ -17,6 +17,7 @@ from attrition.report.page import REPORT, write_report
 
 # Lists what was written, so that a later run removes these files and none of the user's.
 _INVENTORY = ".attrition-files.json"
+_LOCK = ".attrition.lock"
 
 
 def publish(warehouse: DuckDBPyConnection, marts: Sequence[str], out: Path) -> None:
@@ -37,19 +38,31 @@ def replacing_results(out: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=".attrition-", dir=out) as name:
         staging = Path(name).absolute()
         yield staging
-        with FileLock(out / ".attrition.lock"), _uninterrupted():
+        with FileLock(out / _LOCK), _uninterrupted():
             _move_in(staging, out)
 
 
-def _move_in(staging: Path, out: Path) -> None:
+def foreign_files(out: Path) -> Iterator[Path]:
+    """What would stay in the folder if its results were replaced."""
+    own = _earlier_files(out) | {_INVENTORY, _LOCK, ".DS_Store"}
+    for path in sorted(out.rglob("*")):
+        if (path.is_symlink() or not path.is_dir()) and path.relative_to(out).as_posix() not in own:
+            yield path
+
+
+def _earlier_files(out: Path) -> set[str]:
     inventory = out / _INVENTORY
     listed = json.loads(inventory.read_bytes()) if inventory.exists() else []
-    earlier = {name for name in listed if (out / name).resolve().is_relative_to(out.resolve())}
+    return {name for name in listed if (out / name).resolve().is_relative_to(out.resolve())}
+
+
+def _move_in(staging: Path, out: Path) -> None:
+    earlier = _earlier_files(out)
     files = sorted(p.relative_to(staging).as_posix() for p in staging.rglob("*") if p.is_file())
 
     def record(names: set[str]) -> None:
         (staging / _INVENTORY).write_text(json.dumps(sorted(names), indent=0))
-        (staging / _INVENTORY).replace(inventory)
+        (staging / _INVENTORY).replace(out / _INVENTORY)
 
     record(earlier | set(files))
     for file in files:

@@ -13,11 +13,13 @@ _STORAGE_VERSION = "v1.4.0"
 _FORMULA_START = r"^[=+\-@\t\r]"
 
 
-def write_tables(db: DuckDBPyConnection, marts: Sequence[str], folder: Path) -> None:
+def write_tables(
+    db: DuckDBPyConnection, marts: Sequence[str], folder: Path, database: str = DATABASE
+) -> None:
     (folder / "parquet").mkdir()
     (folder / "csv").mkdir()
     db.execute(
-        f"attach {literal(str(folder / DATABASE))} as attrition_published "
+        f"attach {literal(str(folder / database))} as attrition_published "
         f"(read_only false, storage_version '{_STORAGE_VERSION}')"
     )
     try:

@@ -1,0 +1,1 @@
+"""Copies of the results that hold only what a policy allows."""

@@ -14,9 +14,18 @@ exposures:
         and var('attrition_ledger', none) is none))) | as_bool }}
     depends_on:
       - ref('attrition', 'cohorts__panel')
-      - ref('attrition', 'cohorts__retention')
+      - ref('attrition', 'cohorts__customer_value')
       - ref('attrition', 'cohorts__retention_curves')
       - ref('attrition', 'cohorts__growth_accounting')
+
+  - <<: *dashboard
+    name: triangle_results
+    label: Ready-made triangle
+    description: The triangle that was given as an input.
+    config:
+      enabled: "{{ (project_name == 'attrition' and var('attrition_cohorts', none) is not none) | as_bool }}"
+    depends_on:
+      - ref('attrition', 'cohorts__triangle')
 
   - <<: *dashboard
     name: forecast_results
@@ -30,8 +39,15 @@ exposures:
         and var('attrition_models', none) is none and var('attrition_ledger', none) is none)))
         | as_bool }}
     depends_on:
+      - ref('attrition', 'forecast__summary')
+      - ref('attrition', 'forecast__totals')
       - ref('attrition', 'forecast__cohorts')
+      - ref('attrition', 'forecast__backtests')
+      - ref('attrition', 'forecast__coverage')
       - ref('attrition', 'deep_age__deep_age_diagnostics')
+      - ref('attrition', 'deep_age__deep_age_methods')
+      - ref('attrition', 'forecast_grid__selection_strategies')
+      - ref('attrition', 'forecast_grid__winning_family_by_age')
       - ref('attrition', 'forecast_grid__source_evidence_by_age')
 
   - <<: *dashboard
@@ -47,6 +63,8 @@ exposures:
         | as_bool }}
     depends_on:
       - ref('attrition', 'churn__scores')
+      - ref('attrition', 'churn__revenue_at_risk')
+      - ref('attrition', 'churn__model_comparison')
       - ref('attrition', 'churn__hazard_ratios')
       - ref('attrition', 'churn__calibration')
       - ref('attrition', 'churn__route_profiles')

@@ -86,7 +86,7 @@ def test_planted_in_the_inputs_of_an_audit(build, tmp_path):
             "attrition_predictions": str(tmp_path / "zanzibar.csv"),
             "attrition_models": str(tmp_path / "models.csv"),
             "attrition_states": {"retired": ["zanzibar_bench"]},
-            "attrition_retirement_rules": {"zanzibar_rule": {"min_n": 3}},
+            "attrition_retirement_rules": {"zanzibar_rule": {"below_rate": 0.9}},
         }
     )
     assert built.status("no_orphan_predictions") == "fail", built.output

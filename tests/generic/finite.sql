@@ -1,5 +1,6 @@
 {# No floating-point column holds NaN or infinity. NaN compares above infinity. #}
 {% test finite(model) %}
+{% set model = attrition.tested_relation(model) %}
 select *
 from {{ model }}
 where

@@ -1,5 +1,6 @@
 {# The columns identify one row each, and none of them is null. #}
 {% test grain(model, columns) %}
+{% set model = attrition.tested_relation(model) %}
 select {{ columns | join(', ') }}
 from {{ model }}
 group by {{ columns | join(', ') }}

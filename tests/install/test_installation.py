@@ -23,8 +23,9 @@ HOST = {
     "seeds/orders.csv": ORDERS,
     "seeds/accounts.csv": "customer_id,segment\n" + "".join(f"c{n},eu\n" for n in range(40)),
     "models/sources.yml": "sources: [{name: crm, schema: main, tables: [{name: accounts}]}]",
-    # These three share their names with Attrition's models.
+    # These share their names with Attrition's models.
     "models/stg_activity.sql": "select * from {{ ref('orders') }}",
+    "models/stg_customers.sql": "select 1 as id",
     "models/settings.sql": "select 'mine' as whose",
     "models/cohorts__panel.sql": """
         {% if var('attrition_activity', none) %}
@@ -105,7 +106,11 @@ def test_a_host_project(tmp_path):
 
     run(dbt, "build", cwd=host)
     marts = "select table_name from duckdb_tables() where schema_name = 'main_attrition' order by 1"
-    assert query(database, marts) == [("inputs__reconciliation",), ("run__notes",)]
+    assert query(database, marts) == [
+        ("inputs__reconciliation",),
+        ("run__notes",),
+        ("run__settings",),
+    ]
 
     (host / "dbt_project.yml").write_text(HOST["dbt_project.yml"] + HOST_VARIABLES)
     run(dbt, "build", cwd=host)
@@ -118,7 +123,7 @@ def test_a_host_project(tmp_path):
     own = query(
         database, "select table_name from information_schema.tables where table_schema = 'main'"
     )
-    assert len(own) == 5
+    assert len(own) == 6
     parents = json.loads((host / "target/manifest.json").read_bytes())["parent_map"]
     assert parents["model.attrition.source_activity"] == ["model.shop.stg_activity"]
     assert parents["model.attrition.source_customers"] == ["source.shop.crm.accounts"]

@@ -21,7 +21,8 @@ with sa.create_engine(f"duckdb:///{sys.argv[1]}?access_mode=read_only").connect(
 """
 NEWCOMER = """
 import duckdb, json, sys
-print(json.dumps(duckdb.connect(sys.argv[1], read_only=True).sql(sys.argv[2]).fetchall()))
+with duckdb.connect(sys.argv[1], read_only=True) as db:
+    print(json.dumps(db.sql(sys.argv[2]).fetchall()))
 """
 VIOLATORS = "select distinct model_id from ledger__violations"
 
@@ -57,7 +58,7 @@ def test_an_old_client_queries_the_file_while_a_second_build_runs(tmp_path):
         seen = []
         with ThreadPoolExecutor() as pool:
             second = pool.submit(build, "second")
-            while not wait([second], timeout=1).done:
+            while not wait([second], timeout=2).done:
                 assert held(VIOLATORS) == [["first"]]
                 seen += newcomer(VIOLATORS)
         assert "Published" in second.result().output, second.result().output

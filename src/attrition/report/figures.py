@@ -100,7 +100,7 @@ def rule(along: str, at: float, dash: str = "dot") -> Json:
     across = "y" if along == "x" else "x"
     ends = {f"{along}0": at, f"{along}1": at, f"{across}0": 0, f"{across}1": 1}
     style = {"color": GREY, "width": 1, "dash": dash}
-    return {"type": "line", f"{across}ref": "paper", "line": style, "layer": "between", **ends}
+    return {"type": "line", f"{across}ref": "paper", "line": style, **ends}
 
 
 def row_figure(traces: Sequence[Json], x: Json, names: Sequence[str], **layout: Any) -> Json:

@@ -63,6 +63,9 @@ function keepTicksWhole(axis, traces) {
 function drawPlot(body, figure) {
   const { data, layout } = structuredClone(figure);
   const width = body.clientWidth;
+  // On a phone the legend stacks, and would take its height from the plot.
+  const named = data.filter((trace) => trace.name && trace.showlegend !== false);
+  if (width < 420 && layout.showlegend !== false) layout.height += 16 * Math.max(0, named.length - 2);
   fitHeatmaps(data.filter((trace) => trace.type === "heatmap"), width, layout.height);
   keepTicksWhole(layout.xaxis, data);
   return Plotly.newPlot(body, data, { ...layout, width, template: THEME }, { displayModeBar: false });

@@ -59,7 +59,7 @@ function drawTable(body, table) {
 
   function cell(row, { at, format, className }) {
     const text = row[at] === null ? "–" : FORMATS[format](row[at]);
-    return element("td", { className: text.length > 40 ? `${className} long` : className }, text);
+    return element("td", { className }, text);
   }
 
   function showFrom(row) {

@@ -28,7 +28,13 @@ _COHORT_VIEWS = {
     "live_only": ("Live only", BLUE),
     "retired_cohort": ("Retired", VERMILION),
 }
-_CLASSES = {"live": (BLUE, "circle"), "retired": (VERMILION, "x"), "other": (GREY, "diamond")}
+# Open symbols, since models of several classes can share a record.
+_CLASSES = {
+    "live": (BLUE, "circle-open"),
+    "retired": (VERMILION, "x-thin-open"),
+    "other": (GREY, "diamond-open"),
+}
+_FEWEST_IN_MONTH = 10
 _MOST_RECORDS = 4000
 _IN_POINTS = {"hoverformat": "+.2f", "zeroline": True}
 
@@ -68,10 +74,19 @@ def both_rates(source: Source) -> Views:
     return {"": View(caption, drawn)}
 
 
-@part("Both rates by month", {"audit__retirement_gap": "month all_cohort_rate live_only_rate"})
+@part(
+    "Both rates by month",
+    {"audit__retirement_gap": "month n live_n all_cohort_rate live_only_rate"},
+)
 def monthly_rates(source: Source) -> Views:
-    rows = source.rows("from audit__retirement_gap order by month")
-    if not rows:
+    rows = source.rows(
+        f"""
+        select month, if(n >= {_FEWEST_IN_MONTH}, all_cohort_rate, null) as all_cohort_rate,
+            if(live_n >= {_FEWEST_IN_MONTH}, live_only_rate, null) as live_only_rate
+        from audit__retirement_gap order by month
+        """
+    )
+    if all(row.all_cohort_rate is None for row in rows):
         return {}
     traces = [
         line(rows, "month", "all_cohort_rate", "All models", INK),
@@ -79,7 +94,7 @@ def monthly_rates(source: Source) -> Views:
     ]
     caption = (
         "By the month of the prediction. Live means live at the as-of date, which nobody knew at "
-        "the time."
+        f"the time. Rates on under {_FEWEST_IN_MONTH} predictions are left out."
     )
     drawn = figure(traces, date_axis("month"), axis("Hit rate", **PERCENT), 280)
     return {"": View(caption, drawn, tags=["hindsight"])}
@@ -188,7 +203,7 @@ def funnel(source: Source) -> Views:
         tips = [f"{_who(row)}\n{_record(row)}" for row in rows]
         trace = dots(words.label(name), *_CLASSES[name], tips)
         sizes = [min(22, round(4 + 1.2 * row.models**0.5, 1)) for row in rows]
-        trace["marker"] |= {"size": sizes, "opacity": 0.6, "line": {"width": 0}}
+        trace["marker"] |= {"size": sizes, "opacity": 0.8, "line": {"width": 1.2}}
         traces.append(trace | {"x": pluck(rows, "n"), "y": pluck(rows, "hit_rate")})
     drawn = sum(pluck(records, "models"))
     caption = words.sentences(

@@ -133,6 +133,7 @@ def model_comparison(source: Source) -> Views:
     views = {}
     for split, judged in grouped(rows, "split").items():
         models = list(grouped(judged, "model"))
+        has_both = len(grouped(judged, "protocol")) > 1
         traces = []
         for protocol, scores in grouped(judged, "protocol").items():
             name, colour, symbol, offset = _PROTOCOLS[protocol]
@@ -140,7 +141,7 @@ def model_comparison(source: Source) -> Views:
             bounds = ("concordance", "concordance_lower", "concordance_upper")
             traces.append(
                 dots(name, colour, symbol, tips, x=pluck(scores, "concordance"))
-                | {"y": [models.index(row.model) + offset for row in scores]}
+                | {"y": [models.index(row.model) + offset * has_both for row in scores]}
                 | {"error_x": whiskers(scores, *bounds, colour)}
             )
         names = [
@@ -151,7 +152,7 @@ def model_comparison(source: Source) -> Views:
             "How often the riskier of two customers was ranked higher, with 95% intervals. "
             "Chance is 0.5.",
             "Scoring again each week is an easier task, so compare only marks of one kind."
-            if len(traces) > 1
+            if has_both
             else "",
         )
         drawn = row_figure(

@@ -1,5 +1,6 @@
 """Retention curves, customer value and growth accounting."""
 
+import math
 from collections.abc import Sequence
 
 from attrition.report import words
@@ -75,7 +76,7 @@ def curves(source: Source) -> Views:
     "What a customer is worth",
     {
         "cohorts__customer_value": "segment cohort age is_forecast is_opening_cohort "
-        "cumulative_revenue_per_customer"
+        "cohort_size cumulative_revenue_per_customer"
     },
 )
 def customer_value(source: Source) -> Views:
@@ -86,19 +87,23 @@ def customer_value(source: Source) -> Views:
     if not any(pluck(rows, "worth")):
         return {}
     cohorts = list(grouped(rows, "cohort").values())
-    steps = _MOST_VALUE_CURVES - 1
-    shown = sorted({round(step * (len(cohorts) - 1) / steps) for step in range(steps + 1)})
+    stretch = math.ceil(len(cohorts) / _MOST_VALUE_CURVES)
+    shown = [
+        max(cohorts[start : start + stretch], key=lambda ages: ages[0].cohort_size)
+        for start in range(0, len(cohorts), stretch)
+    ]
     traces = []
-    for index, colour in zip(shown, SERIES, strict=False):
-        name = words.period(cohorts[index][0].cohort, source.grain)
-        past = [row for row in cohorts[index] if not row.is_forecast]
-        ahead = cohorts[index][max(len(past) - 1, 0) :]
+    for ages, colour in zip(shown, SERIES, strict=False):
+        name = words.period(ages[0].cohort, source.grain)
+        past = [row for row in ages if not row.is_forecast]
+        ahead = ages[max(len(past) - 1, 0) :]
         traces.append(line(past, "age", "worth", name, colour, legendgroup=name))
         dotted = line(ahead, "age", "worth", f"{name}, forecast", colour, "dot")
         traces.append(dotted | {"legendgroup": name, "showlegend": False})
     caption = (
         f"Net revenue to date for each customer acquired, for {len(shown)} of "
-        f"{words.count(len(cohorts), 'cohort')}, evenly spaced. Dotted lines are forecasts."
+        f"{words.count(len(cohorts), 'cohort')}, each the largest of its time. "
+        "Dotted lines are forecasts."
     )
     y = axis("Revenue per customer", rangemode="tozero", **NUMBER)
     return {"": View(caption, figure(traces, age_axis(source.grain), y), tags=["forecast"])}

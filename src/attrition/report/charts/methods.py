@@ -134,7 +134,10 @@ def evidence(source: Source) -> Views:
     return by_metric(source.rows("from forecast_grid__source_evidence_by_age order by age"), draw)
 
 
-@part("The handover sweep", {"deep_age__deep_age_methods": "segment metric method switch_age wape"})
+@part(
+    "The handover sweep",
+    {"deep_age__deep_age_methods": "segment metric method switch_age total_wape wape"},
+)
 def handover(source: Source) -> Views:
     def draw(rows: list[Row]) -> View:
         traces = []
@@ -142,16 +145,20 @@ def handover(source: Source) -> Views:
             name, colour = _HANDOVERS.get(method, (words.label(method), INK))
             marker = {"symbol": SYMBOLS[index % len(SYMBOLS)], "size": 6}
             dash = "dash" if method == "survival" else "solid"
-            trace = line(sweep, "switch_age", "wape", name, colour, dash)
+            trace = line(sweep, "switch_age", "total_wape", name, colour, dash)
+            trace["customdata"] = pluck(sweep, "wape")
+            trace["hovertemplate"] = "%{y} (by cohort %{customdata:.1%})"
             traces.append(trace | {"mode": "lines+markers", "marker": marker})
         caption = (
             "The error of changing method at each age, all scored on the same cells. Below the "
             "dashed line, the switch helped."
         )
         x = age_axis(source.grain, "Switch age")
-        return View(caption, figure(traces, x, axis("Error by cohort (WAPE)", **PERCENT)))
+        return View(caption, figure(traces, x, axis("Error of totals (WAPE)", **PERCENT)))
 
-    query = "from deep_age__deep_age_methods where wape is not null order by method, switch_age"
+    query = (
+        "from deep_age__deep_age_methods where total_wape is not null order by method, switch_age"
+    )
     return by_metric(source.rows(query), draw)
 
 
@@ -198,11 +205,15 @@ def strategies(source: Source) -> Views:
         caption = (
             "Error on existing cohorts at held-out dates. A star marks a difference from the floor "
             "that is too large for chance. "
-            "The oracle picked a handover age in hindsight, so it cannot be had. "
-            "Other strategies can still beat it."
+            "The oracle picked the handover age with the least error by cohort, in hindsight. "
+            "It cannot be had, and on totals it can lose."
         )
         x = axis("Error of totals (WAPE)", range=[0, 1.1 * max(errors) or 1], **PERCENT)
-        shapes = [rule("x", row.total_wape) for row in rows if row.strategy == "floor"]
+        shapes = [
+            rule("x", row.total_wape) | {"layer": "between"}
+            for row in rows
+            if row.strategy == "floor"
+        ]
         return View(caption, row_figure([bars], x, names, shapes=shapes), tags=["hindsight"])
 
     rows = source.rows(
@@ -241,6 +252,7 @@ def winning_families(source: Source) -> Views:
             "a description in hindsight; the strategies show what acting on it is worth."
         )
         x = axis(f"Age in {source.grain}s", type="category", showgrid=False, showline=False)
+        x["tickangle"] = "auto"
         names = [_FAMILIES.get(family, words.label(family)) for family in families]
         return View(caption, row_figure([cells], x, names), tags=["hindsight"])
 

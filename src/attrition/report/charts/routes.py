@@ -35,7 +35,8 @@ _BY_ROUTE = "from churn__warning_horizons order by route = 'All routes' desc, ro
 )
 def route_profiles(source: Source) -> Views:
     rows = source.rows(
-        "from churn__route_profiles order by measure <> 'active days', measure, route, weeks_before"
+        "from churn__route_profiles where weeks_before > 1 or measured_back_from = 'churn' "
+        "order by measure <> 'active days', measure, route, weeks_before"
     )
     styles = dict(
         zip(sorted(set(pluck(rows, "route"))), zip(cycle(SERIES), cycle(_DASHES)), strict=False)
@@ -50,7 +51,9 @@ def route_profiles(source: Source) -> Views:
         caption = words.sentences(
             "The average week of the customers lost on each route. Routes are found in hindsight, "
             "and named after their profiles.",
-            "" if end == "churn" else "Week 1 holds the last activity, so it always rises.",
+            ""
+            if end == "churn"
+            else "The week of the last activity is left out, since all were active.",
         )
         x = axis(f"Weeks before {end}", autorange="reversed", tickformat=",d")
         y = axis(f"{words.label(measure)} a week", rangemode="tozero", **NUMBER)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from statistics import median_low
 
 from attrition.report import words
 from attrition.report.figures import BLUES, INK, ORANGES, PALE, age_axis, by_metric, figure
@@ -42,7 +43,7 @@ def triangle(source: Source) -> Views:
             else "",
         )
         kinds = _cells(panel, metric, forecasts.get(metric, []), sizes)
-        views[name] = _view(caption, kinds, metric != "revenue", source.grain)
+        views[name] = _view(caption, kinds, sizes, metric != "revenue", source.grain)
     return views
 
 
@@ -59,7 +60,7 @@ def ready_made_triangle(source: Source) -> Views:
         sizes = dict.fromkeys(pluck(rows, "cohort"), 1)
         kinds = _cells(rows, "value", forecasts.get(rows[0].metric, []), sizes)
         return _view(
-            f"Each cohort's own amount in each {source.grain}.", kinds, False, source.grain
+            f"Each cohort's own amount in each {source.grain}.", kinds, sizes, False, source.grain
         )
 
     return by_metric(source.rows("from cohorts__triangle order by cohort, age"), draw)
@@ -79,13 +80,18 @@ def _cells(
     return kinds
 
 
-def _view(subject: str, kinds: dict[str, Cells], is_share: bool, grain: str) -> View:
+def _view(
+    subject: str, kinds: dict[str, Cells], sizes: dict[date, int], is_share: bool, grain: str
+) -> View:
     every_cohort = list(kinds[_OBSERVED])
     cohorts = every_cohort[-_MOST_COHORTS:]
     rows = {kind: [cells[cohort] for cohort in cohorts] for kind, cells in kinds.items()}
     drawn = {kind: cells for kind, cells in rows.items() if any(cells)}
     names = [words.period(cohort, grain) for cohort in cohorts]
-    top = _top_of_scale(rows[_OBSERVED])
+    usual = median_low(sizes.values())
+    top = _top_of_scale(
+        [kinds[_OBSERVED][cohort] for cohort in sizes if 2 * sizes[cohort] >= usual]
+    )
     traces: list[Json] = []
     for kind, cells in drawn.items():
         marker = {"symbol": "square", "size": 12, "color": _SCALES[kind][1][1]}
@@ -137,7 +143,7 @@ def _heatmap(kind: str, rows: Sequence[dict[int, float]], top: float, is_share: 
 
 
 def _top_of_scale(observed: Sequence[dict[int, float]]) -> float:
-    """Age 0 and a few outliers would wash out every other cell."""
+    """Age 0, tiny cohorts and a few outliers would wash out every other cell."""
     later = sorted(value for ages in observed for age, value in ages.items() if age and value > 0)
     if later:
         return later[int(0.95 * len(later))]

@@ -54,7 +54,7 @@ def line(
         "name": plain(name),
         "mode": "lines+markers" if has_lone_point else "lines",
         "line": {"color": colour, "dash": dash, "width": 2},
-        "marker": {"color": colour, "size": 4},
+        "marker": {"color": colour, "size": 8 if len(values) == 1 else 4},
         **more,
     }
 
@@ -63,6 +63,11 @@ def band(rows: Sequence[Row], x: str, lower: str, upper: str, name: str, colour:
     bounded = [row for row in rows if None not in (getattr(row, lower), getattr(row, upper))]
     if not bounded:
         return []
+    if len(bounded) == 1:
+        (row,) = bounded
+        ends = {"x": [getattr(row, x)] * 2, "y": [getattr(row, lower), getattr(row, upper)]}
+        bar = {"color": translucent(colour, 0.3), "width": 14}
+        return [ends | {"mode": "lines", "line": bar, "name": name, "hoverinfo": "skip"}]
     edge = {"x": pluck(bounded, x), "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
     fill = {"fill": "tonexty", "fillcolor": translucent(colour, 0.2), "name": name}
     return [

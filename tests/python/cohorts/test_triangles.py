@@ -110,7 +110,7 @@ def test_the_raa_triangle_keeps_its_published_factors(build, shared_data):
         }
     )
     assert built.returncode == 0, built.output
-    cells = built.query("from main_internal.cohort_cells")
+    cells = built.query("from cohorts__triangle")
     totals = cells.pivot_table(index="cohort", columns="age", values="value").cumsum(axis=1)
     factors = [
         totals[age + 1].sum() / totals[age][totals[age + 1].notna()].sum() for age in range(9)

@@ -108,8 +108,7 @@ def test_the_demo_matches_its_marts_in_each_segment(demo, open_report):
 
     page.get_by_role("button", name="Chance of loss").click()
     scores = demo.query(
-        f"from churn__scores where segment = '{segment}' and priority_rank <= 1000 "
-        "order by churn_probability desc"
+        f"from churn__scores where segment = '{segment}' order by churn_probability desc"
     )
     assert column(page, "priority_list", 3) == [f"{p:.1%}" for p in scores.churn_probability[:15]]
     rows = download(page)

@@ -21,7 +21,7 @@ from attrition.report.marts import Row, Source, grouped, pluck
 from attrition.report.parts import View, Views, part
 
 # Listed customers: at most, at least, and shared among the segments between those limits.
-_MOST_LISTED, _FEWEST_LISTED, _LISTED_IN_ALL = 1000, 100, 8000
+_MOST_LISTED, _FEWEST_LISTED, _LISTED_IN_ALL = 10_000, 100, 20_000
 _MOST_COVARIATES = 20
 # Label, colour, symbol and offset within a row.
 _HAZARD_MODELS = {

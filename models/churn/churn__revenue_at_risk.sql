@@ -10,18 +10,6 @@ customers as (
     select * from {{ ref('attrition', 'churn_customers') }}
 ),
 
-reconciliation as (
-    select * from {{ ref('attrition', 'customer_reconciliation') }}
-    where input = 'activity' and reason in ('used', 'no_customer')
-),
-
-unattributed as (
-    select
-        sum(case when reason = 'no_customer' then revenue else 0 end)
-        / nullif(sum(revenue), 0) as revenue_share
-    from reconciliation
-),
-
 lapsed as (
     select
         segment,
@@ -62,11 +50,10 @@ select
     totals.expected_losses,
     totals.expected_value,
     totals.revenue_at_risk,
-    unattributed.revenue_share as revenue_share_without_customer,
+    {{ attrition.share_of_revenue_without_customer() }} as revenue_share_without_customer,
     totals.list_size,
     cast(totals.in_both as double) / totals.list_size as list_overlap,
     totals.by_priority as revenue_at_risk_in_priority_list,
     totals.by_risk as revenue_at_risk_in_risk_list
 from totals
 inner join lapsed on totals.segment = lapsed.segment
-cross join unattributed

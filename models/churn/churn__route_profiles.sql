@@ -31,6 +31,7 @@ customer_weeks as (
         customers.segment,
         customers.route,
         customers.basis,
+        min(customers.is_lost) over (partition by customers.segment) as is_lost_only,
         lags.weeks_before,
         windows.last_present_week + 1 - lags.weeks_before as week
     from customers
@@ -45,6 +46,7 @@ totals as (
         customer_weeks.route,
         customer_weeks.basis,
         customer_weeks.weeks_before,
+        customer_weeks.is_lost_only,
         {% for measure in measures %}
             coalesce(sum(activity_weeks.{{ measure }}), 0) as {{ measure }},
         {% endfor %}
@@ -54,7 +56,7 @@ totals as (
         on
             customer_weeks.customer_key = activity_weeks.customer_key
             and customer_weeks.week = activity_weeks.week
-    group by 1, 2, 3, 4
+    group by 1, 2, 3, 4, 5
 )
 
 {% for measure, name in measures.items() %}
@@ -67,7 +69,8 @@ totals as (
         {{ attrition.text_literal(name) }} as measure,
         totals.weeks_before,
         totals.customers,
-        cast(totals.{{ measure }} as double) / totals.customers as weekly_mean
+        cast(totals.{{ measure }} as double) / totals.customers as weekly_mean,
+        totals.is_lost_only
     from totals
     {{ 'cross join clock where clock.has_revenue' if measure == 'spend' }}
     {{ 'union all' if not loop.last }}

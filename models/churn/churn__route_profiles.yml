@@ -38,3 +38,6 @@ models:
       - name: weekly_mean
         data_type: double
         description: Their mean in that week, with a silent week as zero.
+      - name: is_lost_only
+        data_type: boolean
+        description: False where the segment's profiles include customers still at risk, counted back from their latest week.

@@ -22,10 +22,9 @@ shared_ids as (
 anonymous as (
     select
         sum(case when reason = 'no_customer' then row_count end) as row_count,
-        sum(case when reason = 'no_customer' then revenue end)
-        / nullif(sum(revenue), 0) as revenue_share
+        {{ attrition.share_of_revenue_without_customer() }} as revenue_share
     from reconciliation
-    where input = 'activity' and reason in ('used', 'no_customer')
+    where input = 'activity'
 ),
 
 notes as (

@@ -1,5 +1,7 @@
 """The sentences that open the report and end `attrition run`."""
 
+from dataclasses import replace
+
 from attrition.report import words
 from attrition.report.marts import Marts, Row, Source, grouped, pluck
 from attrition.report.parts import Answer, Part, part
@@ -43,6 +45,8 @@ def forecast_answer(row: Row, grain: str) -> Answer:
     if row.previous is not None:
         previous = f"In the {length} before, it was {shown(row.previous)}."
     backtest = "It could not be tested on the past."
+    if row.backtest_origins and row.backtest_wape is None:
+        backtest = "Its replays have no error to give, since every outcome was zero."
     if row.backtest_wape is not None:
         backtest = (
             f"Replayed from {words.count(row.backtest_origins, 'past date')}, it missed a "
@@ -62,7 +66,17 @@ def outlook(source: Source) -> Answer | None:
         words.in_metric_order(by_metric),
         key=lambda name: not (by_metric[name].forecast or by_metric[name].previous),
     )
-    return forecast_answer(by_metric[metrics[0]], source.grain) if metrics else None
+    if not metrics:
+        return None
+    answer = forecast_answer(by_metric[metrics[0]], source.grain)
+    covered = source.rows(
+        "select distinct segment from forecast__summary where not is_all_segments"
+    )
+    missing = len(source.marts.segments) - len(covered) if covered else 0
+    left_out = (
+        f"No forecast could be made in {words.count(missing, 'segment')}." if missing > 0 else ""
+    )
+    return replace(answer, text=words.sentences(answer.text, left_out))
 
 
 @part(
@@ -120,8 +134,8 @@ def _check_of_scores(source: Source) -> str:
 
 @part(
     "The retirement gap",
-    {"audit__summary": "all_cohort_rate live_only_rate gap gap_lower gap_upper"},
-    {"audit__summary": "n is_over_limit"},
+    {"audit__summary": "all_cohort_rate live_only_rate gap"},
+    {"audit__summary": "n gap_lower gap_upper is_over_limit"},
 )
 def retirement_gap(source: Source) -> Answer | None:
     row = source.one("from audit__summary")
@@ -133,7 +147,7 @@ def retirement_gap(source: Source) -> Answer | None:
         return Answer("No live rate", "", f"{everyone}. No live model has a graded prediction.")
     gap = words.points(row.gap)
     interval = verdict = ""
-    if row.gap_lower is not None and row.gap_lower < row.gap_upper:
+    if None not in (row.gap_lower, row.gap_upper) and row.gap_lower < row.gap_upper:
         interval = f" (95% interval {words.points(row.gap_lower)} to {words.points(row.gap_upper)})"
         verdict = "That could be chance."
         if row.gap_lower > 0 or row.gap_upper < 0:

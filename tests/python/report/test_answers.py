@@ -48,13 +48,22 @@ def test_the_forecast_takes_the_range_of_all_segments_together():
     )
 
 
+def test_the_forecast_says_how_many_segments_it_leaves_out():
+    part = f"select * replace ('a' as segment, false as is_all_segments) from ({SUMMARY})"
+    answer = answer_from(
+        forecast__summary=f"{part} union all {SUMMARY}",
+        cohorts__panel="select unnest(['a', 'too new']) as segment",
+    )
+    assert answer.text.endswith("No forecast could be made in 1 segment.")
+
+
 def test_with_no_revenue_the_forecast_is_of_customers_in_an_average_period():
     answer = answer_from(
         forecast__summary=f"""
         select * replace (0 as forecast, 0 as previous) from ({SUMMARY}) union all
         select * replace (
             'active_customers' as metric, null as lower, null as backtest_wape,
-            null as share_without_customer
+            0 as backtest_origins, null as share_without_customer
         ) from ({SUMMARY})
         """
     )

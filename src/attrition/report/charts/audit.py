@@ -48,8 +48,8 @@ def _record(row: Row) -> str:
 
 @part(
     "Both rates, together",
-    {"audit__cohort_rates": "cohort_view hit_rate hit_rate_lower hit_rate_upper"},
-    {"audit__cohort_rates": "n"},
+    {"audit__cohort_rates": "cohort_view hit_rate"},
+    {"audit__cohort_rates": "n hit_rate_lower hit_rate_upper"},
 )
 def both_rates(source: Source) -> Views:
     rows = source.rows("from audit__cohort_rates where hit_rate is not null order by cohort_view")
@@ -64,9 +64,9 @@ def both_rates(source: Source) -> Views:
             | {"error_x": interval, "mode": "markers+text", "textposition": "top center"}
             | {"text": [words.percent(row.hit_rate, 2)], "cliponaxis": False}
         )
-    caption = (
-        "The same graded predictions, filtered three ways, with 95% intervals. All models "
-        "includes those since deleted."
+    caption = words.sentences(
+        "The same graded predictions, filtered by status. All models includes those since deleted.",
+        "" if rows[0].hit_rate_lower is None else "Lines are 95% intervals.",
     )
     names = [_COHORT_VIEWS[row.cohort_view][0] for row in rows]
     drawn = row_figure(traces, axis("Hit rate", **PERCENT), names, showlegend=False)

@@ -29,7 +29,7 @@ _BY_ROUTE = "from churn__warning_horizons order by route = 'All routes' desc, ro
     "Routes to churn",
     {
         "churn__route_profiles": "segment route basis measured_back_from measure "
-        "weeks_before weekly_mean"
+        "weeks_before weekly_mean is_lost_only"
     },
     is_wide=True,
 )
@@ -47,15 +47,16 @@ def route_profiles(source: Source) -> Views:
             line(weeks, "weeks_before", "weekly_mean", route, *styles[route])
             for route, weeks in grouped(profile, "route").items()
         ]
-        end = profile[0].measured_back_from
+        end, is_lost_only = profile[0].measured_back_from, profile[0].is_lost_only
         caption = words.sentences(
-            "The average week of the customers lost on each route. Routes are found in hindsight, "
-            "and named after their profiles.",
-            ""
-            if end == "churn"
-            else "The week of the last activity is left out, since all were active.",
+            "The average week of the customers lost on each route."
+            if is_lost_only
+            else "Few were lost, so this is the average week of all customers on each route.",
+            "Routes are found in hindsight, and named after their profiles.",
+            "" if end == "churn" else "Week 1 is left out, since it holds every last activity.",
         )
-        x = axis(f"Weeks before {end}", autorange="reversed", tickformat=",d")
+        title = f"Weeks before {end}" + ("" if is_lost_only else ", or the latest week")
+        x = axis(title, autorange="reversed", tickformat=",d")
         y = axis(f"{words.label(measure)} a week", rangemode="tozero", **NUMBER)
         drawn = figure(traces, x, y, 340, showlegend=True)
         views[words.label(measure)] = View(caption, drawn, tags=["hindsight", *basis_tags(rows[0])])
@@ -127,7 +128,7 @@ def false_alarms(source: Source) -> Views:
                 dots(name, colour, symbol, [tip(row) for row in known], x=pluck(known, column))
                 | {"y": [rows.index(row) for row in known], "cliponaxis": False}
             )
-    if not traces:
+    if all(row.warned_share is None for row in rows):
         return {}
     caption = (
         "The share of lost customers who were under an alarm at the end, against the share of "

@@ -1,6 +1,8 @@
 """A build that must stop does so with one plain message."""
 
 import pytest
+from builds import Build, run_dbt
+from filelock import FileLock
 
 ORDERS = "customer_id,occurred_at,revenue\na,2024-01-05,1\na,2024-02-05,1\n"
 
@@ -37,7 +39,7 @@ CASES = {
         'looks like an id: it has 60 values for 60 customers, such as "s0" in row 2 of',
     ),
     "conflicting-customer": (
-        {"customers": "customer_id,signed_up_at\na,2024-01-01\na,2024-02-01\n"},
+        {"activity": ORDERS, "customers": "customer_id,signed_up_at\na,2024-01-01\na,2024-02-01\n"},
         {},
         "customer a has rows that disagree on signed_up_at",
     ),
@@ -50,13 +52,18 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_the_build_stops(build, tmp_path, case):
+def test_the_build_stops(scratch, case):
     files, variables, message = CASES[case]
-    for name, text in files.items():
-        (tmp_path / f"{name}.csv").write_text(text)
-        variables = variables | {f"attrition_{name}": str(tmp_path / f"{name}.csv")}
-    built = build(variables, select="+inputs__reconciliation")
-    assert built.returncode != 0
-    assert message in built.output
-    assert "Traceback" not in built.output
-    assert built.marts() == []
+    # Cases with the same variables take turns in one folder, so dbt parses the project once.
+    folder = scratch / "-".join(["stopped", *files, *variables])
+    folder.mkdir(exist_ok=True)
+    with FileLock(folder / "lock"):
+        Build(folder).database.unlink(missing_ok=True)
+        for name, text in files.items():
+            (folder / f"{name}.csv").write_text(text)
+            variables = variables | {f"attrition_{name}": str(folder / f"{name}.csv")}
+        built = run_dbt(folder, variables, select="+inputs__reconciliation")
+        assert built.returncode != 0
+        assert message in built.output
+        assert "Traceback" not in built.output
+        assert built.marts() == []

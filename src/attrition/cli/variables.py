@@ -12,7 +12,7 @@ from attrition.inputs.files import find_files
 from attrition.settings import PREFIX, Settings
 
 # Where an input's rows are. A file on the command line replaces these and keeps the other keys.
-_LOCATION_KEYS = ("path", "ref", "source", "url_env", "table")
+_LOCATION_KEYS = ("path", "ref", "source", "url_env")
 
 
 def gather_variables(
@@ -47,9 +47,23 @@ def gather_variables(
     return {PREFIX + name: value for name, value in checked.items()}
 
 
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """PyYAML keeps the last of two equal keys, which would drop an input without a word."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        lines: dict[str, int] = {}
+        for key, _ in node.value:
+            name, line = str(key.value), key.start_mark.line + 1
+            if name in lines:
+                raise ValueError(f"it gives {name} twice, on lines {lines[name]} and {line}.")
+            lines[name] = line
+        return node
+
+
 def read_configuration(path: Path) -> dict[str, Any]:
     try:
-        variables = yaml.safe_load(path.read_bytes()) or {}
+        variables = yaml.load(path.read_bytes(), _UniqueKeyLoader) or {}
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(variables, dict):

@@ -109,6 +109,7 @@ class InputConfig(StrictModel):
 
 class ActivityConfig(InputConfig):
     signals: list[str] = []
+    guest_ids: list[str] | None = None
 
     @property
     def extra_columns(self) -> list[str]:

@@ -45,7 +45,7 @@ def open_table(config: InputConfig) -> Iterator[Source]:
             table = pa.Table.from_batches(batches, schema_of_texts)
             return numbered(dict(zip(positions, table.columns, strict=True)))
 
-        yield Source(name, headers, take)
+        yield Source(name if config.url_env else f"{place} ({name})", headers, take)
 
 
 def _texts(cells: Sequence[object]) -> pa.Array:

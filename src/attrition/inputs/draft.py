@@ -1,6 +1,7 @@
 """Drafts a configuration from a file's headers. A build never guesses; a draft is confirmed."""
 
 import json
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -12,18 +13,21 @@ from attrition.settings import PREFIX, Settings
 _USUAL_NAMES = {
     "customer_id": "client id, user id, account id, member id, subscriber id, buyer id, player id,"
     " customer number, customer no, cust id, distinct id, customer, client, user, account,"
-    " customer email, email, customer name",
+    " customer email, email, customer name,"
+    " kundennummer, kundennr., kunden nr., kunde, n° client, numéro client, code client, id client",
     "occurred_at": "order date, invoice date, transaction date, purchase date, payment date,"
-    " created at, created, created (utc), created date (utc), paid at, event time, event date,"
-    " timestamp, order purchase timestamp, ordered at, date, datetime, time",
-    "revenue": "net revenue, net sales, net amount, total, order total, total amount, total price,"
-    " amount, amount paid, order value, sales, line total, value",
+    " created at, created, created date, date created, paid at, event time, event date,"
+    " timestamp, order purchase timestamp, ordered at, date, datetime, time, day,"
+    " bestelldatum, rechnungsdatum, datum, date de commande, date de facture",
+    "revenue": "net revenue, net sales, net amount, net total, total, order total, total amount,"
+    " total price, converted amount, amount, amount paid, order value, sales, line total, value,"
+    " umsatz, betrag, montant ht, montant",
     "quantity": "qty, units",
     "unit_price": "price, item price, price each",
     "order_id": "order number, order no, invoice no, invoice id, invoice number, invoice, order,"
-    " transaction id",
+    " transaction id, order #, order name, bestellnummer, rechnungsnummer",
     "signed_up_at": "signup date, sign up date, signed up, signup at, registered at, joined at,"
-    " join date, start date, started at, created at, created",
+    " join date, start date, started at, created at, created, created date, date created",
     "churned_at": "churn date, churned, cancelled at, canceled at, cancellation date, cancel date,"
     " ended at, end date",
     "churn_reason": "cancellation reason, cancel reason, reason",
@@ -33,7 +37,10 @@ _USUAL_NAMES = {
     "hit": "correct, is correct, is hit",
     "lifecycle_status": "status, state",
 }
-# The first input whose telling columns are all found is the one; activity is the rest.
+# Headers that hint at rows which should not be summed: failed payments, or several currencies.
+_CAUTIONS = re.compile("status|currency|währung|statut|devise", re.IGNORECASE)
+_UTC = "(utc)"
+# Unless there are customers, the first input whose telling columns are all found is the one.
 _TELLING_COLUMNS = {
     "ledger": {"entry_hash"},
     "cohorts": {"cohort", "age", "value"},
@@ -46,8 +53,12 @@ def _names(column: str) -> list[str]:
     return [column, *filter(None, map(str.strip, _USUAL_NAMES.get(column, "").split(",")))]
 
 
+def _plain(header: str) -> str:
+    return comparable(header).removesuffix(_UTC)
+
+
 def _guess_columns(input_name: str, headers: Sequence[str]) -> dict[str, str]:
-    unclaimed = {comparable(header): header for header in reversed(headers)}
+    unclaimed = {_plain(header): header for header in reversed(headers)}
     guesses = {}
     for label in dict.fromkeys(column.label for column in COLUMNS[input_name]):
         if name := next((n for n in map(comparable, _names(label)) if n in unclaimed), None):
@@ -58,20 +69,32 @@ def _guess_columns(input_name: str, headers: Sequence[str]) -> dict[str, str]:
 
 
 def _guess_input(headers: Sequence[str]) -> str:
-    for input_name, telling in _TELLING_COLUMNS.items():
-        if _guess_columns(input_name, headers).keys() >= telling:
-            return input_name
     as_activity, as_customers = (_guess_columns(n, headers) for n in ("activity", "customers"))
+    for input_name, telling in _TELLING_COLUMNS.items():
+        if (
+            "customer_id" not in as_activity
+            and _guess_columns(input_name, headers).keys() >= telling
+        ):
+            return input_name
     has_own_dates = {as_customers.get("signed_up_at"), as_customers.get("churned_at")} - {
         None,
         as_activity.get("occurred_at"),
     }
-    is_dated_twice = as_activity.get("occurred_at") not in (None, as_customers.get("signed_up_at"))
+    # Orders can be created and cancelled too, but they have a further date, such as "Paid at".
+    starts = set(map(comparable, _names("signed_up_at"))) if "churned_at" in as_customers else set()
+    others = [
+        h for h in headers if h != as_customers.get("signed_up_at") and _plain(h) not in starts
+    ]
+    is_dated_twice = "occurred_at" in _guess_columns("activity", others)
     return "customers" if has_own_dates and not is_dated_twice else "activity"
 
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
+
+
+def _comment(text: str) -> list[str]:
+    return textwrap.wrap(text, 100, initial_indent="  # ", subsequent_indent="  # ")
 
 
 def draft_configuration(pattern: str, encoding: str | None) -> str:
@@ -86,6 +109,8 @@ def draft_configuration(pattern: str, encoding: str | None) -> str:
 
     input_name = _guess_input(headers)
     guesses = _guess_columns(input_name, headers)
+    if any(comparable(header).endswith(_UTC) for header in guesses.values()):
+        keys["timezone"] = "UTC"
     lines = [
         "# A draft from the file's headers. Attrition's names are on the left, yours on the right.",
         f"{PREFIX}{input_name}:",
@@ -100,6 +125,10 @@ def draft_configuration(pattern: str, encoding: str | None) -> str:
         elif label not in PRICED:
             lines.append(f"    # {label}:")
     if unused := [_quoted(header) for header in headers if header not in guesses.values()]:
-        listing = f"Not used: {', '.join(unused)}"
-        lines += textwrap.wrap(listing, 100, initial_indent="  # ", subsequent_indent="  # ")
+        lines += _comment(f"Not used: {', '.join(unused)}")
+    if input_name == "activity" and (cautions := list(filter(_CAUTIONS.search, unused))):
+        lines += _comment(
+            f"Every row counts, whatever its {' or '.join(cautions)}. "
+            "Export only paid orders and their refunds, in one currency."
+        )
     return "\n".join([*lines, ""])

@@ -2,10 +2,10 @@
 
 import glob
 import gzip
+import os
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -24,10 +24,12 @@ from attrition.sql_text import literal
 # Tried after a byte-order mark. Guessing among all code pages garbles a file with few accents.
 _USUAL_ENCODINGS = ["utf-8", "cp1252"]
 _UNREAD_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".pdf")
+# XML parsers raise kinds of SyntaxError.
+_DAMAGE = (OSError, EOFError, ValueError, SyntaxError, zlib.error, BadZipFile, pa.ArrowException)
 
 
 def find_files(pattern: str) -> list[Path]:
-    path = Path(pattern).expanduser()
+    path = Path(os.path.expanduser(pattern))  # noqa: PTH111 (Path's raises on ~orders.csv)
     if path.is_file():
         return [path]
     if path.is_dir():
@@ -52,8 +54,13 @@ def reading(name: str) -> Iterator[None]:
     """Words the ways in which a damaged file fails."""
     try:
         yield
-    except (OSError, EOFError, zlib.error, BadZipFile, pa.ArrowException) as error:
-        raise InputError(f"{name} cannot be read ({error}). Export it again.") from None
+    except PermissionError:
+        raise InputError(
+            f"{name} may not be opened. Check its permissions, and close any program that holds it."
+        ) from None
+    except _DAMAGE as error:
+        cause = " ".join(str(error).split())
+        raise InputError(f"{name} cannot be read ({cause}). Export it again.") from None
 
 
 def open_file(path: Path, columns: Sequence[Column], config: InputConfig) -> list[Source]:
@@ -63,7 +70,9 @@ def open_file(path: Path, columns: Sequence[Column], config: InputConfig) -> lis
     extension = (Path(path.stem) if is_gzip else path).suffix.lower()
     if extension in _UNREAD_FORMATS:
         raise InputError(f"{name} is not in a format that can be read. Save it as xlsx or CSV.")
-    if extension in (".parquet", ".pq"):
+    with path.open("rb") as file:
+        is_parquet = file.read(4) == b"PAR1"  # warehouses unload it with no extension
+    if is_parquet or extension in (".parquet", ".pq"):
         return [_open_parquet(path)]
     if extension in (".xlsx", ".xlsm"):
         from attrition.inputs.workbooks import open_workbook  # slow to import
@@ -94,15 +103,24 @@ def _decode(name: str, content: bytes, encoding: str | None) -> str:
 def _open_parquet(path: Path) -> Source:
     headers = pq.read_schema(path).names
 
+    def names(positions: Positions) -> list[str]:
+        return sorted({headers[i] for i in positions.values()})
+
     def take(positions: Positions) -> pa.Table:
-        with pq.ParquetFile(path) as file:
-            table = file.read(sorted({headers[i] for i in positions.values()}))
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            table = file.read(names(positions))
         return numbered({column: table[headers[i]] for column, i in positions.items()})
 
-    scan = (
-        f"read_parquet({literal(glob.escape(str(path)))}, file_row_number = true, "
-        "hive_partitioning = false)"
-    )
-    return Source(
-        str(path), headers, take, partial(numbered_query, scan, row="file_row_number + 1")
-    )
+    def query(positions: Positions) -> str:
+        # DuckDB would meet a damaged page only later, inside dbt, and it checks no checksums.
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            for batch in file.iter_batches(columns=names(positions)):
+                batch.validate(full=True)
+        scan = (
+            f"read_parquet({literal(glob.escape(str(path)))}, file_row_number = true, "
+            "hive_partitioning = false)"
+        )
+        return numbered_query(scan, positions, row="file_row_number + 1")
+
+    can_number_rows = "file_row_number" not in map(str.lower, headers)
+    return Source(str(path), headers, take, query if can_number_rows else None)

@@ -12,8 +12,8 @@ from attrition.inputs.numbers import DECIMAL, parse_attributes, parse_numbers
 from attrition.inputs.times import clock_time, local_time, parse_times
 from attrition.sql_text import literal
 
-_TRUE = "('true', 't', 'yes', 'y', 'on', '1', '1.0')"
-_FALSE = "('false', 'f', 'no', 'n', 'off', '0', '0.0')"
+_TRUE = "('true', 't', 'yes', 'y', 'on', '1', '1.0', 'wahr', 'ja', 'vrai', 'oui')"
+_FALSE = "('false', 'f', 'no', 'n', 'off', '0', '0.0', 'falsch', 'nein', 'faux', 'non')"
 _FLAG = f"case when lower(text) in {_TRUE} then true when lower(text) in {_FALSE} then false end"
 
 
@@ -36,7 +36,9 @@ FORMS = {
     Kind.VERBATIM: Form("varchar", ()),
     Kind.ATTRIBUTE: Form("varchar", DATABASE_NULLS, _NOT_A_NUMBER),
     Kind.TIME: Form(
-        "timestamp", ALL_NULLS, "not a date. Write it like 2024-01-31 or 2024-01-31 09:30:00."
+        "timestamp",
+        (*ALL_NULLS, "0000-00-00", "0000-00-00 00:00:00"),  # MySQL's empty date
+        "not a date. Write it like 2024-01-31 or 2024-01-31 09:30:00.",
     ),
     Kind.AMOUNT: Form(DECIMAL, PROGRAM_NULLS, _NOT_A_NUMBER),
     Kind.SIGNAL: Form(DECIMAL, PROGRAM_NULLS, _NOT_A_NUMBER),
@@ -105,10 +107,14 @@ def parse_spellings(kind: Kind, db: DuckDBPyConnection, config: InputConfig, tim
     return f"select text, {_ROW_RULES[kind]} as parsed from spellings"
 
 
-_WITHOUT_POINT_ZERO = r"regexp_replace(text, '^(-?\d+)\.0+$', '\1')"
+# 1.000 may be a thousand, and must not become 1.
+_WITHOUT_POINT_ZERO = r"""if(regexp_full_match(text, '-?\d{1,3}[.,]000'), text,
+    regexp_replace(text, '^(-?\d+)[.,]0+$', '\1'))"""
+# Exports write '007 or ="007" to make a spreadsheet keep the zeros.
+_TEXT_GUARD = literal(r"""^(?:'(\d+)|="(.+)")$""")
 _ROW_RULES = {
     Kind.ID: rf"""case when not regexp_full_match(text, '\d([.,]\d+)?[eE]\+\d\d')
-        then nfc_normalize({_WITHOUT_POINT_ZERO}) end""",
+        then nfc_normalize(regexp_replace({_WITHOUT_POINT_ZERO}, {_TEXT_GUARD}, '\1\2')) end""",
     Kind.LABEL: f"nfc_normalize(replace({_WITHOUT_POINT_ZERO}, '\u00a0', ' '))",
     Kind.STATE: r"regexp_replace(lower(nfc_normalize(text)), '[-\s\p{Z}]+', '_', 'g')",
     Kind.VERBATIM: "text",

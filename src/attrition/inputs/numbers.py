@@ -37,7 +37,10 @@ def _split_numbers(db: DuckDBPyConnection) -> None:
         create or replace temp table numbers as
         with shaped as (
             select text, unnest(regexp_extract(
-                translate(text, '\u2212\u2013\u00a0\u202f\u2019', '--  '''), '{_SHAPE}',
+                translate(text, '\u2212\u2013\u00a0\u202f\u2019', '--  ''')
+                    .regexp_replace('^''', '')  -- keeps a spreadsheet from seeing a formula
+                    .regexp_replace('([0-9])[.,]-+( *[^0-9]*)$', '\\1\\2'),  -- 12,- is twelve
+                '{_SHAPE}',
                 ['lead', 'prefix', 'inner_sign', 'digits', 'percent', 'bracket', 'suffix', 'tail']
             )) from spellings
         )

@@ -8,7 +8,8 @@ from duckdb import DuckDBPyConnection
 
 from attrition.errors import InputError
 from attrition.inputs.columns import Column, Kind
-from attrition.inputs.config import InputConfig
+from attrition.inputs.config import ActivityConfig, InputConfig
+from attrition.inputs.guests import without_guests
 from attrition.inputs.kinds import FORMS, as_text, as_typed, parse_spellings
 from attrition.inputs.spellings import AmbiguousColumnError
 from attrition.sql_text import literal
@@ -35,7 +36,10 @@ def parse_parts(
     values = {column.name: "null" for column in columns}
     joins = ""
     for column in found:
-        values[column.name], join = _parse_column(db, parts, column, config, timezone)
+        value, join = _parse_column(db, parts, column, config, timezone)
+        if column.name == "customer_id" and isinstance(config, ActivityConfig):
+            value = without_guests(db, value, f"cells {join}", config.guest_ids)
+        values[column.name] = value
         joins += join
     outputs = (f'cast({values[c.name]} as {FORMS[c.kind].sql_type}) as "{c.name}"' for c in columns)
     return f"select part, source_name, source_row, {', '.join(outputs)} from cells {joins}"

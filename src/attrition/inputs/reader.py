@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -88,11 +87,14 @@ def _read_parts(
             rows = (source.query or source.take)(match())
         return Part(source.name, rows, {column: source.headers[i] for column, i in match().items()})
 
-    if config.url_env or (config.path and is_sqlite(Path(config.path).expanduser())):
+    def read_table(location: InputConfig) -> Part:
         from attrition.inputs.database import open_table  # slow to import
 
-        with open_table(config) as source:
-            return [read(source)]
+        with open_table(location) as source:
+            return read(source)
+
+    if config.url_env:
+        return [read_table(config)]
     if not config.path:
         if relation is None:
             raise InputError("ref and source need your own dbt project. Give a path.")
@@ -100,7 +102,10 @@ def _read_parts(
     parts: list[Part] = []
     for path in find_files(config.path):
         with reading(str(path)):
-            parts += map(read, open_file(path, columns, config))
+            if is_sqlite(path):
+                parts.append(read_table(config.model_copy(update={"path": str(path)})))
+            else:
+                parts += map(read, open_file(path, columns, config))
     return parts
 
 

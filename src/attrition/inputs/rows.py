@@ -11,7 +11,7 @@ from attrition.inputs.columns import Column, Kind, count_matches
 from attrition.inputs.sources import Positions, Source, text_table
 
 HEADER_SEARCH_ROWS = 100
-_TOTAL = r"(((grand|sub)[ -]?)?totals?|sum)"
+_TOTAL = r"(((grand|sub|sous)[ -]?)?totals?|sum|somme|(gesamt|zwischen)?(summe|ergebnis)|gesamt)"
 _RULE = re.compile(r"[-=_+| ]*")
 
 Row = tuple[int, list[str]]  # its number as the user's editor shows it, and its cells
@@ -55,8 +55,12 @@ def _without_furniture(
     rows: Iterable[Row], headers: list[str], columns: Sequence[Column], positions: Positions
 ) -> Iterator[Row]:
     """Pass over blank rows, ruled lines, repeated headers and totals."""
-    # A row with a date or a status is data, even that of a customer named "Total".
-    proving = [c for c in columns if c.kind in (Kind.TIME, Kind.STATE) and c.name in positions]
+    # A row with a date, a status or a cohort is data, even that of a customer named "Total".
+    proving = [
+        c
+        for c in columns
+        if c.name in positions and (c.kind in (Kind.TIME, Kind.STATE) or c.name == "cohort")
+    ]
     proofs = [positions[column.name] for column in proving]
     # Where data may lack a date, "Total Fitness" is a customer; elsewhere "Total 2024" is a total.
     total = re.compile(_TOTAL + (r"\b.*" if any(c.filled for c in proving) else ""), re.IGNORECASE)

@@ -21,6 +21,7 @@ _DAY_FORMATS = {
     r"(19|20)\d{10}": "%Y%m%d%H%M",
     r"(19|20)\d{12}": "%Y%m%d%H%M%S",
     r"\d{4}-\d{1,2}": "%Y-%m",
+    r"\d{1,2}-\d{4}": "%m-%Y",
     r"\d{1,2}-[a-z]{3}-\d{4}": "%d-%b-%Y",
     r"\d{1,2}-[a-z]{3}-\d\d": "%d-%b-%y",
     r"\d{1,2}[a-z]{3}\d{4}": "%d%b%Y",
@@ -34,10 +35,23 @@ _ORDERED_FORMATS = {
     "mdy": {r"\d{1,2}-\d{1,2}-\d{4}": "%m-%d-%Y", r"\d{1,2}-\d{1,2}-\d\d": "%m-%d-%y"},
     "ymd": {r"\d\d-\d{1,2}-\d{1,2}": "%y-%m-%d"},
 }
-_MONTH_NAME = (
-    r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)\b"
-)
+# English, German and French, without accents.
+_MONTH_NAMES = {
+    "jan": "january|januar|janner|janvier|janv",
+    "feb": "february|februar|fevrier|fevr",
+    "mar": "march|marz|mrz|mars",
+    "apr": "april|avril|avr",
+    "may": "mai",
+    "jun": "june|juni|juin",
+    "jul": "july|juli|juillet|juil",
+    "aug": "august|aout",
+    "sep": "september|septembre|sept",
+    "oct": "october|oktober|okt|octobre",
+    "nov": "november|novembre",
+    "dec": "december|dezember|dez|decembre",
+}
+_WEEKDAY = "(mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+tag|mittwoch|[a-z]+di|dimanche"
+_LEAST_TELLING_DAYS = 5  # fewer could fall on one side of the 12th by chance
 # Digits before the point, and how many microseconds one unit is.
 _EPOCH_UNITS = {"9,10": "1000000", "12,13": "1000", "15,16": "1", "18,19": "0.001"}
 
@@ -71,20 +85,24 @@ def _split_times(db: DuckDBPyConnection) -> None:
     orders = ", ".join(
         f"{_by_format(forms)} as {order}" for order, forms in _ORDERED_FORMATS.items()
     )
+    short_months = "".join(
+        rf".regexp_replace('\b({names})\b', '{short}')" for short, names in _MONTH_NAMES.items()
+    )
     db.execute(rf"""
         create or replace temp table times as
         with shaped as (
             select text, unnest(regexp_extract(
-                regexp_replace(lower(text), '[\s\p{{Z}}]+', ' ', 'g')
+                regexp_replace(strip_accents(lower(text)), '[\s\p{{Z}}]+', ' ', 'g')
+                    .regexp_replace('(gmt[-+]\d{{4}}) \(.*\)$', '\1')
                     .regexp_replace('^(\d{{8}})t(\d\d)(\d\d)(\d\d)', '\1 \2:\3:\4'),
                 '{_SHAPE}', ['day', 'clock', 'half', 'zone']
             )) from spellings where not regexp_full_match(text, '{_PLAIN}')
         ),
         tidied as (
             select *, day
-                .regexp_replace('^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ', '')
-                .regexp_replace('(\d)(st|nd|rd|th)\b', '\1')
-                .regexp_replace('{_MONTH_NAME}', '\1')
+                .regexp_replace('^({_WEEKDAY})\.?,? ', '')
+                .regexp_replace('(\d)(st|nd|rd|th|er)\b', '\1')
+                {short_months}
                 .regexp_replace('[-/., ]+', '-', 'g') as day_text
             from shaped
         )
@@ -116,9 +134,30 @@ def _choose_order(db: DuckDBPyConnection) -> str:
     return fitting[0]
 
 
+def _refuse_half_converted(db: DuckDBPyConnection, order: str) -> None:
+    """A spreadsheet that expects the other order converts just the dates that it can misread."""
+    [(days, first_day, text)] = db.sql(f"""
+        select count(distinct {order}), min(day({order})), min(text)
+        from times where {order} is not null
+    """).fetchall()
+    if days < _LEAST_TELLING_DAYS or first_day <= 12:
+        return
+    [(days, last_day, converted)] = db.sql(f"""
+        select count(distinct text[:10]), max(cast(text[9:10] as int)), min(text)
+        from spellings where regexp_full_match(text, '{_PLAIN}')
+    """).fetchall()
+    if days >= _LEAST_TELLING_DAYS and last_day <= 12:
+        raise AmbiguousColumnError(
+            f"has dates like {text!r} only after the 12th of a month, and like {converted!r} only "
+            "up to it, so a spreadsheet has probably swapped day and month in those. "
+            "Use the original export, or import the column as text."
+        )
+
+
 def parse_times(db: DuckDBPyConnection, config: InputConfig, timezone: str) -> str:
     _split_times(db)
     order = config.date_order or _choose_order(db)
+    _refuse_half_converted(db, order)
     epoch = " ".join(
         rf"""when regexp_full_match(text, '\d{{{digits}}}(\.\d+)?')
             then make_timestamp(cast(cast(text as decimal(28, 6)) * {unit} as bigint))"""

@@ -5,13 +5,15 @@ Faster readers than openpyxl turn a cell such as #DIV/0! into an empty one, whic
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, time
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.styles.numbers import is_datetime
 
 from attrition.errors import InputError, did_you_mean
 from attrition.inputs.columns import Column, count_matches
@@ -75,13 +77,22 @@ def _has_bare_formula(content: bytes) -> bool:
         return any(_FORMULA_WITHOUT_VALUE.search(part) for part in parts)
 
 
+def _value(cell: Any) -> object:
+    """Only its format tells a bare date, which no time zone moves, from midnight."""
+    value = cell.value
+    is_midnight = isinstance(value, datetime) and value.time() == time.min
+    return (
+        value.date() if is_midnight and is_datetime(cell.number_format.lower()) == "date" else value
+    )
+
+
 def _rows(sheet: Any, formulas: Any | None) -> Iterator[Row]:
-    rows = sheet.values
+    rows: Iterator[Iterable[object]] = (map(_value, cells) for cells in sheet.rows)
     if formulas is not None:
         # A formula whose result is empty text has been calculated.
         rows = (
             [
-                formula if cell.value is None and cell.data_type == "n" else cell.value
+                formula if cell.value is None and cell.data_type == "n" else _value(cell)
                 for cell, formula in zip(cells, written, strict=True)
             ]
             for cells, written in zip(sheet.rows, formulas.values, strict=True)

@@ -44,6 +44,28 @@ def draft(tmp_path, monkeypatch):
             "attrition_predictions",
             "prediction_id=id model_id=model created_at=created_at hit=correct",
         ),
+        pytest.param(
+            "Name,Email,Paid at,Total,Created_at,Lineitem price,Cancelled at,Id",
+            "attrition_activity",
+            "customer_id=Email occurred_at=Created_at revenue=Total",
+            id="shopify",
+        ),
+        pytest.param(
+            "order_id,date_created,total_sales,net_total,status,customer_id",
+            "attrition_activity",
+            "customer_id=customer_id occurred_at=date_created revenue=net_total order_id=order_id",
+            id="woocommerce",
+        ),
+        (
+            "Kundennummer;Bestelldatum;Umsatz",
+            "attrition_activity",
+            "customer_id=Kundennummer occurred_at=Bestelldatum revenue=Umsatz",
+        ),
+        (
+            "Customer,Date,Model,Status",
+            "attrition_activity",
+            "customer_id=Customer occurred_at=Date",
+        ),
         ("model_id,Status", "attrition_models", "model_id=model_id lifecycle_status=Status"),
     ],
 )
@@ -52,15 +74,27 @@ def test_the_input_and_its_columns_are_guessed(draft, headers, variable, columns
     assert draft(f"{headers}\n") == {variable: {"path": "export.csv", "columns": expected}}
 
 
+def test_times_headed_utc_are_drafted_as_utc(draft):
+    drafted = draft("id,Customer ID,Amount,Created (UTC),Start Date (UTC),Canceled At (UTC)\n")
+    assert drafted["attrition_customers"]["timezone"] == "UTC"
+    assert drafted["attrition_customers"]["columns"]["churned_at"] == "Canceled At (UTC)"
+
+
+def test_a_draft_of_payments_prefers_one_currency_and_points_at_the_status(draft, tmp_path):
+    drafted = draft("id,Created date (UTC),Amount,Currency,Converted Amount,Status,Customer ID\n")
+    assert drafted["attrition_activity"]["columns"]["revenue"] == "Converted Amount"
+    assert 'whatever its "Currency" or "Status"' in (tmp_path / "attrition.yml").read_text()
+
+
 def test_a_draft_reads_its_file_whatever_the_names(draft):
     unused = ";".join(f'note: {{{{ "{n}" }}}} #é' for n in range(12))
-    text = f"Sales report\n\nClient;Order Date;Net Sales;{unused}\n7;15.01.2024;1,5\n"
+    text = f"Sales report\n\nClient;Order Date;Net Sales;{unused}\n7;15.01.2024;1,5{';' * 12}\n"
     settings = Settings.from_variables(draft(text, "it's: {{ a }}.csv"))
     assert read_input("activity", settings)["revenue"].to_pylist() == [1.5]
 
 
 def test_a_column_that_is_not_found_is_left_to_fill_in(draft):
-    assert draft("Kunde,Date\n")["attrition_activity"]["columns"]["customer_id"] == "YOUR HEADER"
+    assert draft("Who,Date\n")["attrition_activity"]["columns"]["customer_id"] == "YOUR HEADER"
 
 
 def test_a_configuration_is_not_overwritten(draft, tmp_path):

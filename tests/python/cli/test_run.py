@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from attrition.cli.main import main
+from attrition.cli.variables import gather_variables
 
 COMMAND = [sys.executable, "-c", "from attrition.cli.main import main; main()"]
 OUT = "it's {{ out }}"
@@ -34,8 +35,12 @@ def test_help_loads_nothing_heavy():
         (None, ["--activity", "none.csv"], "attrition_activity: no file matches 'none.csv'"),
         (None, ["--activity", "a.csv", "--grain", "day"], "attrition_grain"),
         (None, ["--predictions", "a.csv"], "need attrition_models"),
-        (None, ["--activity", "a.csv", "--out", "a.csv/results"], "Not a directory"),
+        (None, ["--activity", "a.csv", "--out", "a.csv/results"], "a.csv/results: Not a directory"),
         ("attrition_activity: [", [], "not valid YAML"),
+        ("attrition_activity: a.csv\nattrition_activity: b.csv", [], "twice, on lines 1 and 2"),
+        ("attrition_activity: {columns: {revenue: a, revenue: b}}", [], "gives revenue twice"),
+        ("attrition_activity: &a {path: *a}", [], "attrition_activity.path"),
+        (None, ["--activity", "~orders.csv"], "no file matches '~orders.csv'"),
         ("- a.csv", [], "must hold variables"),
         ("activity: a.csv", [], "activity is not a variable"),
         ("attrition_grain: week", [], "names no input"),
@@ -55,6 +60,14 @@ def test_a_mistake_gets_one_plain_message(tmp_path, monkeypatch, configuration, 
     assert message in result.output
     assert "hunter2" not in result.output
     assert result.output.count("\n") == 1
+
+
+def test_a_file_option_keeps_the_table_of_the_configuration(tmp_path):
+    (tmp_path / "c.yml").write_text("attrition_activity: {url_env: SHOP_URL, table: orders}")
+    (tmp_path / "shop.db").touch()
+    path = str(tmp_path / "shop.db")
+    variables = gather_variables(tmp_path / "c.yml", {"activity": path}, ["activity"])
+    assert variables == {"attrition_activity": {"path": path, "table": "orders"}}
 
 
 def test_results_are_replaced_whole_or_not_at_all(tmp_path):

@@ -31,6 +31,8 @@ FORMS = {
     "blank-rows": CLEAN.replace("\n", "\n\n,,,\n  \n").encode(),
     "total": (CLEAN + "Grand total,,,1210.49\n").encode(),
     "total-under-date": (CLEAN + ",TOTAL:,,1210.49\n").encode(),
+    "german-total": (CLEAN + "Summe,,,9.99\nGesamtergebnis,,,1210.49\n").encode(),
+    "french-total": (CLEAN + "Sous-total,,,9.99\nTotal général,,,1210.49\n").encode(),
     "short-total": (CLEAN + "Total\n").encode(),
     "repeated-header": (CLEAN + HEADER).encode(),
     "headers": (" Customer ID,OccurredAt ,SEGMENT,Revenue\n" + BODY).encode(),
@@ -78,6 +80,12 @@ def test_a_mapped_column_is_present_and_an_unmapped_one_is_not(tmp_path):
 def test_an_undated_customer_is_not_taken_for_a_total(tmp_path):
     (tmp_path / "a.csv").write_text("name,customer_id,churned_at\nTotal Fitness,2,\nTotal,1,\n")
     assert read(tmp_path / "a.csv", "customers")["customer_id"].to_pylist() == ["2"]
+
+
+def test_a_metric_named_total_is_not_a_total_row(tmp_path):
+    text = "metric,cohort,age,value\ntotal,2024-01,0,5\nsum,Q1 2024,0,6\n,Total,0,11\n"
+    (tmp_path / "a.csv").write_text(text)
+    assert read(tmp_path / "a.csv", "cohorts")["value"].to_pylist() == [5, 6]
 
 
 def test_a_glob_reads_each_file_by_its_own_header_and_types(tmp_path):

@@ -3,8 +3,12 @@
 import gzip
 import json
 from datetime import date, datetime
+from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import sqlalchemy as sa
 from postgres import PASSWORD
@@ -65,6 +69,20 @@ def test_text_formats(tmp_path, clean, name):
     assert values(read(tmp_path / name)) == clean
 
 
+@pytest.mark.parametrize("name", ["a.parquet", "a.parquet.gzip", "000000000000"])
+@pytest.mark.parametrize("other", ["note", "file_row_number"])
+def test_parquet_under_any_name(tmp_path, clean, name, other):
+    pq.write_table(pa.Table.from_pylist([row | {other: 1} for row in clean]), tmp_path / name)
+    assert values(read(tmp_path / name)) == clean
+
+
+def test_parquet_text_that_is_not_utf8_is_named(tmp_path):
+    ids = pa.array([b"Zo\xeb"]).view(pa.string())
+    pq.write_table(pa.table([ids, [date(2024, 1, 1)], [1]], HEADER), tmp_path / "a.parquet")
+    with pytest.raises(InputError, match=r"a\.parquet cannot be read"):
+        read(tmp_path / "a.parquet")
+
+
 def test_a_workbook_as_people_lay_it_out(tmp_path, clean):
     rows = [
         ["Orders"],
@@ -110,6 +128,7 @@ def test_a_damaged_cell_is_named(tmp_path, row, message):
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "cannot be read"),
         ("a.xls", b"", "Save it as xlsx or CSV"),
         ("a.jsonl", JSON_LINES.encode() + b"{", "line 4 of .* is not JSON"),
+        ("a.jsonl", JSON_LINES.replace("007", r"\ud83d").encode(), "cannot be read"),
         ("a.jsonl", b"3\n", "not a JSON object"),
     ],
 )
@@ -117,6 +136,46 @@ def test_a_damaged_file_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         read(tmp_path / name)
+
+
+def test_a_bare_date_in_a_workbook_stays_on_its_day(tmp_path):
+    rows = [HEADER, [1, date(2024, 2, 1), 1], [1, datetime(2024, 2, 1), 1]]
+    path = workbook(tmp_path / "a.xlsx", Data=rows)
+    table = read(path, timezone_of_project="America/New_York", timezone="UTC")
+    assert table["occurred_at"].to_pylist() == [datetime(2024, 2, 1), datetime(2024, 1, 31, 19)]
+
+
+@pytest.mark.parametrize("part", ["xl/workbook.xml", "xl/worksheets/sheet1.xml"])
+def test_a_workbook_with_a_part_cut_short_is_named(tmp_path, part):
+    whole = workbook(tmp_path / "whole.xlsx", Data=[HEADER, *ROWS])
+    with ZipFile(whole) as source, ZipFile(tmp_path / "a.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name)[: -150 if name == part else None])
+    with pytest.raises(InputError, match=r"a\.xlsx cannot be read"):
+        read(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("offset", [0, 400], ids=["page-header", "values"])
+def test_a_damaged_parquet_page_is_named(tmp_path, offset):
+    path = tmp_path / "a.parquet"
+    table = pa.table([range(500), [date(2024, 1, 1)] * 500, range(500)], HEADER)
+    pq.write_table(table, path, compression="none", use_dictionary=False, write_page_checksum=True)
+    start = pq.read_metadata(path).row_group(0).column(2).data_page_offset + offset
+    content = bytearray(path.read_bytes())
+    content[start : start + 4] = b"\xff" * 4
+    path.write_bytes(content)
+    with pytest.raises(InputError, match=r"a\.parquet cannot be read"):
+        read(path)
+
+
+def test_a_file_that_may_not_be_opened_is_named(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    (tmp_path / "a.csv").write_text(CLEAN, "utf-8")
+    monkeypatch.setattr(Path, "open", refuse)  # file modes do not stop root
+    with pytest.raises(InputError, match=r"a\.csv may not be opened"):
+        read(tmp_path / "a.csv")
 
 
 def read_table(monkeypatch, url, table, timezone="UTC"):
@@ -158,6 +217,7 @@ def test_a_sqlite_table(monkeypatch, tmp_path, clean):
             ('007', 1706745600, 20), ('Zoë', '2024-03-01', null)""",
     )
     assert read_table(monkeypatch, url, "orders") == clean
+    assert values(read(tmp_path / "*.db", table="orders")) == clean
 
 
 @pytest.mark.parametrize(

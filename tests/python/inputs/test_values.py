@@ -38,6 +38,7 @@ def test_spellings_of_a_day(parse):
     texts = [
         *("2024-01-15", "2024/1/15", "2024.01.15", "20240115", "15 Jan 2024", "15-JAN-24"),
         *("January 15th, 2024", "Mon, 15 Jan 2024", "15. January 2024", "15JAN2024", "45306"),
+        *("Montag, 15. Januar 2024", "15-janv.-24", "lundi 15 janvier 2024"),
     ]
     assert parse("occurred_at", texts) == [datetime(2024, 1, 15)] * len(texts)
 
@@ -48,7 +49,7 @@ def test_spellings_of_a_time(parse):
         *("2024-01-15T21:30:00.000Z", "2024-01-15 21:30:00 UTC", "2024-01-16T03:00:00+05:30"),
         *("2024-01-15 16:30:00 -0500", "2024-01-15 22:30:00+01", "Jan 15, 2024, 9:30:00\u202fpm"),
         *("1705354200", "1705354200.0", "1705354200000", "1705354200000000", "45306.895833333"),
-        "202401152130",
+        *("202401152130", "Mon Jan 15 2024 22:30:00 GMT+0100 (Central European Standard Time)"),
     ]
     assert parse("occurred_at", texts) == [datetime(2024, 1, 15, 21, 30)] * len(texts)
 
@@ -86,6 +87,8 @@ def test_only_instants_move_to_the_project_zone(parse):
         (["1,234.50", "$9.99", "(5.00)", "-$3", "$-3", "7-"], [1234.5, 9.99, -5, -3, -3, -7]),
         (["($1,000.00)", "$ -", "USD 2", "\u22124", "1e3", ".5"], [-1000, 0, 2, -4, 1000, 0.5]),
         (["1.234,50 €", "1.234", "2\u00a0000", "0,5"], [1234.5, 1234, 2000, 0.5]),
+        (["12,-", "1.200,- €", "3,50", "3,50-", "'-2,5"], [12, 1200, 3.5, -3.5, -2.5]),
+        (["CHF 12.\u2013", "7.--"], [12, 7]),
         (["1.234", "0.125"], [1.234, 0.125]),
         (["1'234.5", "1,23,456.00", " 7 ", "", "NULL"], [1234.5, 123456, 7, None, None]),
         (["1"] * 70_000 + ["9.99"], [1] * 70_000 + [9.99]),
@@ -116,6 +119,42 @@ def test_ids_stay_text(parse):
     assert parse("customer_id", texts) == expected
 
 
+def test_ids_lose_what_a_spreadsheet_adds_and_nothing_else(parse):
+    texts = ["'007", '="007"', "12345,0", "1.000", "1,000", "'t Hart"]
+    assert parse("customer_id", texts) == ["007", "007", "12345", "1.000", "1,000", "'t Hart"]
+
+
+def test_an_id_shared_by_guests_is_not_one_customer(parse):
+    texts = ["0"] * 30 + ["1", "2", "2"]
+    with pytest.raises(InputError, match=r"'0' in 30 rows.*`guest_ids: \['0'\]`"):
+        parse("customer_id", texts)
+    assert parse("customer_id", texts, guest_ids=[0]) == [None] * 30 + ["1", "2", "2"]
+    assert parse("customer_id", texts, guest_ids=[]) == texts
+    assert parse("customer_id", texts + ["3"] * 10)[0] == "0"
+
+
+def test_german_and_french_months(parse):
+    texts = ["1. März 2024", "01. Mrz 24", "1 févr. 2024", "1er août 2024", "1-juil.-24"]
+    texts += ["1 juin 2024", "1. Dez. 2024", "1 Mar 2024", "mardi 1 oct. 2024", "Mar 1, 2024"]
+    assert [day.month for day in parse("occurred_at", texts)] == [3, 3, 2, 8, 7, 6, 12, 3, 10, 3]
+
+
+def test_a_month_is_its_first_day(parse):
+    assert parse("occurred_at", ["2024-03", "03/2024", "Mar 2024"]) == [datetime(2024, 3, 1)] * 3
+
+
+def test_a_date_of_zeros_is_empty(parse):
+    assert parse("churned_at", ["0000-00-00", "0000-00-00 00:00:00"], "customers") == [None, None]
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused(parse):
+    left_as_text = [f"{day}/03/2024" for day in range(13, 20)]
+    swapped = [f"2024-{day:02}-{month:02}" for day in (1, 2, 6) for month in (3, 4, 5)]
+    with pytest.raises(InputError, match="swapped day and month"):
+        parse("occurred_at", swapped + left_as_text)
+    assert len(parse("occurred_at", [*swapped, "2024-02-20", *left_as_text])) == 17
+
+
 def test_na_is_a_market(parse):
     assert parse("segment", ["NA", " EU ", ""]) == ["NA", "EU", None]
 
@@ -123,6 +162,7 @@ def test_na_is_a_market(parse):
 def test_grades_flags_and_statuses(parse):
     assert parse("hit", ["TRUE", "no", "0,5", "1", ""], "predictions") == [1, 0, 0.5, 1, None]
     assert parse("settled", ["Y", "f", "1"], "predictions") == [True, False, True]
+    assert parse("hit", ["WAHR", "FALSCH", "VRAI", "FAUX"], "predictions") == [1, 0, 1, 0]
     assert parse("lifecycle_status", [" Pending Retrain"], "models") == ["pending_retrain"]
 
 

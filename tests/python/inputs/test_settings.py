@@ -40,6 +40,7 @@ def test_settings_survive_the_trip_through_their_table():
         ({"attrition_activity": ["a.csv", "b.csv"]}, "one path or glob"),
         ({"attrition_timezone": "Europe/Berln"}, "Did you mean Europe/Berlin"),
         ({"attrition_horizon": 0}, "attrition_horizon: "),
+        ({"attrition_activity": {"path": "a", "signals": list(range(51))}}, "the limit is 50"),
         ({"attrition_horizon": 365}, "counts months, and the limit is 120"),
         ({"attrition_predictions": "p.csv"}, "need attrition_models"),
     ],

@@ -58,11 +58,23 @@ def connect(database: sa.URL | sa.Engine, *, create: bool = False) -> Iterator[s
 
 def _engine(url: sa.URL, create: bool) -> sa.Engine:
     if url.get_backend_name() != "sqlite":
-        return sa.create_engine(url, poolclass=sa.NullPool)
+        return _unpooled(url, {})
     if url.database in (None, "", ":memory:"):
         raise InputError("the SQLite URL names no file. Write it like sqlite:///ledger.sqlite.")
     path = Path(str(url.database))
     if "uri" not in url.query and not (path.is_file() or (create and path.parent.is_dir())):
         raise InputError(f"there is no SQLite file at {path}. Correct the path.")
     waiting = {} if "timeout" in url.query else {"timeout": _SQLITE_WAIT_SECONDS}
-    return sa.create_engine(url, poolclass=sa.NullPool, connect_args=waiting)
+    return _unpooled(url, waiting)
+
+
+def _unpooled(url: sa.URL, connect_args: dict[str, int]) -> sa.Engine:
+    try:
+        return sa.create_engine(url, poolclass=sa.NullPool, connect_args=connect_args)
+    except sa.exc.NoSuchModuleError:
+        raise
+    except (sa.exc.ArgumentError, ValueError):
+        raise InputError(
+            f"the {url.drivername} URL has a part that its driver cannot use. "
+            "Check its host and the options after `?`."
+        ) from None

@@ -40,7 +40,8 @@ class LedgerSource:
         if not self.is_database:
             raise InputError(
                 f"{self} is not a SQLite file, so it cannot be written to. "
-                "`attrition ledger restore` makes one from an export."
+                "Make one from an export with `attrition ledger restore`, "
+                "or end a new one's name in .sqlite."
             )
         return Ledger(Path(str(self.path)), self.table)
 

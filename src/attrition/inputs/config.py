@@ -78,6 +78,16 @@ class InputConfig(StrictModel):
     def _one_sheet_is_a_list(cls, given: Any) -> Any:
         return given if isinstance(given, list) else [given]
 
+    @field_validator("path")
+    @classmethod
+    def _is_no_url(cls, path: str | None) -> str | None:
+        if path and "://" in path:  # messages quote the path, and a URL may hold a password
+            raise ValueError(
+                "give a file, not a URL. For a database, put its URL in an environment variable "
+                "and name that in `url_env`."
+            )
+        return path
+
     @field_validator("url_env")
     @classmethod
     def _names_a_variable(cls, name: str | None) -> str | None:

@@ -28,13 +28,18 @@ def open_table(config: InputConfig) -> Iterator[Source]:
         if not inspector.has_table(table_name, schema or None):
             hint = did_you_mean(table_name, inspector.get_table_names(schema or None))
             raise InputError(f"the database in {place} has no {name}.{hint} Correct `table`.")
-        headers = [column["name"] for column in inspector.get_columns(table_name, schema or None)]
+        columns = inspector.get_columns(table_name, schema or None)
+        headers = [column["name"] for column in columns]
+
+        def stored(key: str, position: int) -> sa.ColumnElement[Any]:
+            # Untyped: SQLite can hold any value under any declared type.
+            cell: sa.ColumnElement[Any] = sa.column(headers[position])
+            # A driver decodes JSON, and a ledger's evidence is verified as text.
+            is_decoded = key == "evidence" and isinstance(columns[position]["type"], sa.JSON)
+            return sa.cast(cell, sa.Text) if is_decoded else cell
 
         def take(positions: Positions) -> pa.Table:
-            # Untyped columns: SQLite can hold any value under any declared type.
-            wanted: list[sa.Label[Any]] = [
-                sa.column(headers[i]).label(f"c{n}") for n, i in enumerate(positions.values())
-            ]
+            wanted = [stored(*place).label(f"c{n}") for n, place in enumerate(positions.items())]
             query = sa.select(*wanted).select_from(sa.table(table_name, schema=schema or None))
             records = connection.execute(query, execution_options={"stream_results": True})
             schema_of_texts = pa.schema((column, pa.string()) for column in positions)

@@ -19,6 +19,8 @@ from attrition.ledger.format import (
 )
 from attrition.ledger.spelling import spell_state
 
+_FIRST_YEAR = 1900  # an earlier one is a slip, and an entry cannot be corrected
+
 
 @dataclass(frozen=True)
 class Move:
@@ -57,8 +59,12 @@ class Move:
 
 
 def time_text(moment: datetime) -> str:
+    if not isinstance(moment, datetime):
+        raise InputError("`at` must be a datetime with a time zone.")
     if moment.utcoffset() is None:
         raise InputError("`at` needs a time zone, as in 2024-05-01T09:30:00+00:00.")
+    if moment.year < _FIRST_YEAR:
+        raise InputError(f"`at` is too long ago ({moment}). Check its year.")
     if moment > datetime.now(UTC):
         raise InputError(f"`at` is in the future ({moment}). Record a change once it has happened.")
     return _utc_text(moment)

@@ -1,6 +1,7 @@
 """Rebuilds the hashed text of stored entries, which SQL's JSON functions cannot reproduce."""
 
 import json
+import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +19,8 @@ from attrition.ledger.format import (
 )
 
 _BATCH_ENTRIES = 500
+# Python reads more than this, such as any character after the day, where SQL would not agree.
+_is_printed_time = re.compile(r"\d{4}-\d\d-\d\d([T ].*)?").fullmatch
 
 
 def hashed_payloads(entries: Iterable[Entry]) -> Iterator[tuple[Entry, str | None, bool]]:
@@ -68,11 +71,11 @@ def _canonical(text: str) -> str | None:
 def _other_spellings(entry: Entry, evidence: str) -> Iterator[str]:
     """The same facts as another writer may have hashed them, before storage changed their text."""
     times = {entry.at}
-    with suppress(ValueError, OverflowError):  # a timestamp column prints `at` in its own way
-        moment = datetime.fromisoformat(entry.at)
-        times.add(
-            (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None).isoformat()
-        )
+    if _is_printed_time(entry.at):  # a timestamp column prints `at` in its own way
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(entry.at)
+            utc = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+            times |= {utc.isoformat() + suffix for suffix in ("", "+00:00", "Z")}
     evidences = {evidence}
     with suppress(ValueError, RecursionError):
         evidences.add(canonical_json(json.loads(evidence, object_hook=_with_integer_keys)))

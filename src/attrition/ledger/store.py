@@ -69,7 +69,7 @@ class Ledger:
     def append(self, moves: Iterable[Move]) -> list[Entry]:
         """Append every move, or none."""
         with self._writing() as connection:
-            return [self._append(connection, move) for move in moves]
+            return list(self._append(connection, moves))
 
     def history(self, model_id: str | int) -> list[Entry]:
         """The model's entries, oldest first."""
@@ -128,27 +128,30 @@ class Ledger:
                 connection.execute(sa.select(sa.func.setval(sequence, max(copy[-1].id, 1))))
         return len(copy)
 
-    def _append(self, connection: sa.Connection, move: Move) -> Entry:
+    def _append(self, connection: sa.Connection, moves: Iterable[Move]) -> Iterator[Entry]:
+        # Building a statement costs more than running it, so all the moves share these two.
         table = self._table
-        chain = rows.select_entries(table).where(table.c.model_id == move.model_id)
+        chain = rows.select_entries(table).where(table.c.model_id == sa.bindparam("model_id"))
+        chain_end = chain.order_by(table.c.id.desc()).limit(1)
         insert: sa.Insert = table.insert()
         if connection.dialect.name == "postgresql":
             # A writer that loses a race for the chain's end waits for the winner, then follows it.
             insert = postgresql.insert(table).on_conflict_do_nothing(
                 index_elements=["model_id", "prev_hash"]
             )
-        tried = None
-        while True:
-            last = connection.execute(chain.order_by(table.c.id.desc()).limit(1)).first()
-            columns = move.after(Entry._make(last) if last else None)
-            if columns["prev_hash"] == tried:
-                raise InputError(
-                    f"the chain of model {move.model_id} is broken. Verify the ledger."
-                )
-            tried = columns["prev_hash"]
-            entry_id = connection.scalar(insert.values(columns).returning(table.c.id))
-            if entry_id is not None:
-                return Entry(entry_id, **columns)
+        insert = insert.returning(table.c.id)
+        for move in moves:
+            entry_id = tried = None
+            while entry_id is None:
+                last = connection.execute(chain_end, {"model_id": move.model_id}).first()
+                columns = move.after(Entry._make(last) if last else None)
+                if columns["prev_hash"] == tried:
+                    raise InputError(
+                        f"the chain of model {move.model_id} is broken. Verify the ledger."
+                    )
+                tried = columns["prev_hash"]
+                entry_id = connection.scalar(insert, columns)
+            yield Entry(entry_id, **columns)
 
     @contextmanager
     def _reading(self, *, every_row: bool = True) -> Iterator[sa.Connection]:

@@ -8,6 +8,7 @@ import pytest
 import sqlalchemy as sa
 from ledger.recipe import chain, numbered
 
+from attrition.errors import InputError
 from attrition.ledger import Ledger
 
 AWKWARD = ["=1+1", "+1", "-3", "@SUM(A1)", "'quoted", "\t=1", "007", "1E5", "1/2", "TRUE", "Mar 1"]
@@ -129,6 +130,8 @@ def test_mistakes_get_one_plain_message_and_change_nothing(cli, started):
         ("adopt",): "needs the models",
         (*record, "--evidence", "{n: 1}"): "is not JSON",
         (*record, "--at", "noon"): "is not a time",
+        (*record, "--at", "0001-01-01T00:00+05:00"): "too long ago",
+        (*record, "--ledger", "books"): "end a new one's name in .sqlite",
         (*record, "--ledger", "copy.csv"): "cannot be written to",
     }
     for arguments, message in mistakes.items():
@@ -139,5 +142,19 @@ def test_mistakes_get_one_plain_message_and_change_nothing(cli, started):
 def test_no_message_holds_a_password(cli, postgres_url, monkeypatch):
     wrong = sa.make_url(postgres_url).set(password="wr0ng").render_as_string(hide_password=False)
     monkeypatch.setenv("BOOKS", wrong)
-    for arguments in [("--url-env", "BOOKS"), ("--url-env", wrong), ("--ledger", wrong)]:
-        assert "wr0ng" not in cli("verify", *arguments, status=1)
+    monkeypatch.setenv("BAD_PORT", f"{wrong}?port=x")
+    Path("a.yml").write_text(f"attrition_ledger: {wrong}")
+    for arguments in [
+        ("verify", "--url-env", "BOOKS"),
+        ("verify", "--url-env", "BAD_PORT"),
+        ("verify", "--url-env", wrong),
+        ("verify", "--ledger", wrong),
+        ("verify", "--config", "a.yml"),
+        ("adopt", "--models", wrong),
+    ]:
+        assert "wr0ng" not in cli(*arguments, status=1)
+
+
+def test_a_time_given_as_text_is_a_plain_mistake(tmp_path):
+    with pytest.raises(InputError, match="datetime with a time zone"):
+        Ledger(tmp_path / "ledger.sqlite").record(7, "active", "why", at="2024-05-01")

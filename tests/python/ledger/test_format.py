@@ -67,6 +67,8 @@ def test_integer_keys_verify_though_they_sort_differently_as_text():
         ("2024-03-01 15:30:00+05:30", True),
         ("2024-03-01 10:00:00+02", False),
         ("2024-03-01 10:00:00.5", False),
+        ("2024-03-01+10:00:00", False),
+        ("2024-W09-5T10:00:00", False),
     ],
 )
 def test_a_timestamp_column_verifies_only_for_the_same_moment(printed, matches):
@@ -104,8 +106,7 @@ def test_any_edit_is_caught_without_a_checkpoint(entries, field, data):
     text = getattr(entries[place], field)
     cut = data.draw(st.integers(0, len(text) - 1))
     changed = text[:cut] + data.draw(st.sampled_from("17xé")) + text[cut + 1 :]
-    # Any character between the day and the hour spells the same moment.
-    assume(changed != text and (field, cut) != ("at", 10))
+    assume(changed != text)
     entries[place] = entries[place]._replace(**{field: changed})
     assert "hash_mismatch" in kinds(entries)
 

@@ -30,7 +30,8 @@ chains as (
     select
         entries.model_id,
         max_by(entries.to_status, case
-            when entries.recorded_on <= clock.as_of then entries.chain_position
+            when entries.recorded_on <= clock.as_of or not clock.is_given
+                then entries.chain_position
         end) as recorded_status,
         -- An adopted first entry says nothing of the days before it.
         max(case
@@ -39,7 +40,16 @@ chains as (
                 and entries.recorded_on > clock.as_of
                 and not entries.is_adopted
                 then entries.from_status
-        end) as status_before_entries
+        end) as status_before_entries,
+        -- But it is nearer to them than today's status, and no later retirement can change it.
+        max(case
+            when
+                entries.chain_position = 1
+                and entries.recorded_on > clock.as_of
+                and entries.is_adopted
+                then entries.to_status
+        end) as status_when_adopted,
+        bool_or(not entries.hash_matches) as is_tampered
     from entries
     cross join clock
     group by entries.model_id
@@ -58,7 +68,9 @@ candidates as (
         known_ids.model_id,
         clock.is_given,
         coalesce(models.lifecycle_status, 'hard_deleted') as todays_status,
-        coalesce(chains.recorded_status, chains.status_before_entries) as ledger_status
+        coalesce(chains.recorded_status, chains.status_before_entries) as ledger_status,
+        chains.status_when_adopted,
+        coalesce(chains.is_tampered, false) as is_tampered
     from known_ids
     cross join clock
     left join models on known_ids.model_id = models.model_id
@@ -70,10 +82,7 @@ candidates as (
         and (
             predictors.model_id is not null
             or chains.recorded_status is not null
-            or (
-                models.model_id is not null
-                and (chains.status_before_entries is null or not clock.is_given)
-            )
+            or (models.model_id is not null and chains.status_before_entries is null)
         )
 ),
 
@@ -82,21 +91,26 @@ candidates as (
 statuses as (
     select
         model_id,
-        ledger_status,
-        coalesce(case when is_given then ledger_status end, todays_status) as lifecycle_status
+        is_tampered,
+        case when status_when_adopted is null then ledger_status end as proven_status,
+        case
+            when is_given then coalesce(ledger_status, status_when_adopted, todays_status)
+            else todays_status
+        end as lifecycle_status
     from candidates
 )
 
 select
     statuses.model_id,
     statuses.lifecycle_status,
-    states.lifecycle_class,
+    coalesce(states.lifecycle_class, 'other') as lifecycle_class,
     case
-        when statuses.lifecycle_status = statuses.ledger_status then 'ledger'
+        when statuses.lifecycle_status = statuses.proven_status then 'ledger'
         else 'today'
     end as status_source,
+    -- An entry that fails its hash is a finding, and must not hide the tables.
     case
-        when states.lifecycle_class is null
+        when states.lifecycle_class is null and not statuses.is_tampered
             then {{ attrition.unclassed_state_problem('statuses.lifecycle_status') }}
     end as problem
 from statuses

@@ -52,9 +52,9 @@ notes as (
     union all
 
     select
-        'The statuses of ' || cast(count(*) as string) || ' model(s) are today' || chr(39) || 's: '
-        || 'the ledger does not show them at the as-of date. Point-in-time rates count a model '
-        || 'as live until its first entry.' as reason,
+        'The statuses of ' || cast(count(*) as string) || ' model(s) are today' || chr(39) || 's, '
+        || 'or as adopted: the ledger does not show them at the as-of date. Point-in-time rates '
+        || 'count a model as live until its first entry.' as reason,
         'An attrition_ledger that records each change of state.' as needed
     from models
     where status_source = 'today'

@@ -69,6 +69,20 @@ usable_moments as (
     where n > 0 and recency <= {{ max_replays }}
 ),
 
+-- A model in the ledger starts with an empty record, since a rule on its status needs none.
+record_steps as (
+    select * from model_months
+    where model_id is not null
+    union all
+    select
+        model_id,
+        null as created_month,
+        0 as n,
+        0 as hits
+    from intervals
+    group by model_id
+),
+
 running_records as (
     select
         model_id,
@@ -78,9 +92,8 @@ running_records as (
         lead(created_month) over by_month as next_month,
         lead(n) over by_month as next_n,
         lead(hits) over by_month as next_hits
-    from model_months
-    where model_id is not null
-    window by_month as (partition by model_id order by created_month)
+    from record_steps
+    window by_month as (partition by model_id order by created_month nulls first)
 ),
 
 past_records as (
@@ -97,7 +110,8 @@ past_records as (
     from usable_moments as moments
     inner join running_records as running
         on
-            moments.replayed_on > running.created_month
+            moments.recency > 0
+            and coalesce(moments.replayed_on > running.created_month, true)
             and coalesce(moments.replayed_on <= running.next_month, true)
 ),
 
@@ -117,6 +131,7 @@ candidates as (
             past.model_id = intervals.model_id
             and past.replayed_on >= intervals.valid_from
             and coalesce(past.replayed_on < intervals.valid_to, true)
+    where past.n > 0 or intervals.model_id is not null
     union all
     select
         0 as recency,

@@ -55,7 +55,8 @@ unit_tests:
           retired_later,2,evolving,active,2024-03-31,false
           retired_later,3,active,demoted,2024-04-01,false
           first_entry_later,1,born,demoted,2024-04-01,false
-          adopted_later,1,born,demoted,2024-04-01,true
+          adopted_later,1,born,active,2024-04-01,true
+          adopted_later,2,active,demoted,2024-04-02,false
           not_born_yet,1,born,active,2024-04-01,false
           deleted_later,1,born,active,2024-01-01,false
           deleted_later,2,active,hard_deleted,2024-04-01,false
@@ -66,7 +67,7 @@ unit_tests:
         retired_later,active,ledger
         first_entry_later,born,ledger
         deleted_later,active,ledger
-        adopted_later,demoted,today
+        adopted_later,active,today
         unrecorded,paused,today
         orphan,hard_deleted,today
 

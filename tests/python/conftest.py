@@ -2,12 +2,14 @@
 
 import hashlib
 import os
+from functools import partial
 
 import postgres
 import pytest
 import yaml
 from builds import PROJECT, Build, run_dbt
 from filelock import FileLock
+from replayed_sql import ReplayedSql
 
 
 @pytest.fixture(scope="session")
@@ -41,6 +43,11 @@ def build(scratch):
 @pytest.fixture(scope="session")
 def demo(build):
     return build({})
+
+
+@pytest.fixture(scope="session")
+def replay_sql(demo):
+    return partial(ReplayedSql, demo)
 
 
 @pytest.fixture(scope="session")

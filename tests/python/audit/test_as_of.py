@@ -45,13 +45,15 @@ def past(build, pool, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def cut(build, pool_then, tmp_path_factory):
-    return build(as_inputs(tmp_path_factory.mktemp("cut"), **pool_then))
+def cut(replay_sql, pool_then, tmp_path_factory):
+    return replay_sql(as_inputs(tmp_path_factory.mktemp("cut"), **pool_then))
 
 
 def test_a_past_date_equals_the_files_cut_there(past, cut):
-    assert (past.returncode, cut.returncode) == (0, 0), past.output + cut.output
-    for table in [mart for mart in past.marts() if mart.startswith("audit__")] + ["run__notes"]:
+    assert past.returncode == 0, past.output
+    assert past.query("from run__notes").empty
+    assert cut.query("from audit_notes").empty
+    for table in [mart for mart in past.marts() if mart.startswith("audit__")]:
         query = f"select * from {table} order by all"
         pd.testing.assert_frame_equal(
             past.query(query), cut.query(query), check_exact=True, obj=table
@@ -98,7 +100,8 @@ def refused(build, tmp_path_factory):
     )
     models = pd.DataFrame({"model_id": [1], "lifecycle_status": ["Shadow Mode"]})
     inputs = as_inputs(tmp_path_factory.mktemp("refused"), predictions=predictions, models=models)
-    return build(inputs | {"attrition_as_of": "2024-02-16"})
+    rules = {"mine": {"status": "demotd"}}
+    return build(inputs | {"attrition_as_of": "2024-02-16", "attrition_retirement_rules": rules})
 
 
 @pytest.mark.parametrize(
@@ -107,6 +110,7 @@ def refused(build, tmp_path_factory):
         ("stg_predictions", 'rows that disagree for prediction_id "p1"'),
         ("stg_models", 'state "shadow_mode" has no class'),
         ("audit_clock", "more than a month past the last row of every input (2024-01-15)"),
+        ("audit_rules", 'rule "mine" names "demotd"'),
     ],
 )
 def test_bad_input_stops_the_audit_with_its_cause(refused, model, message):

@@ -47,11 +47,9 @@ def variables(folder, moves):
 
 
 @pytest.fixture(scope="module")
-def built(build, tmp_path_factory):
+def built(replay_sql, tmp_path_factory):
     inputs = variables(tmp_path_factory.mktemp("history"), MOVES)
-    built = build(inputs | {"attrition_min_predictions": 4})
-    assert built.returncode == 0, built.output
-    return built
+    return replay_sql(inputs | {"attrition_min_predictions": 4})
 
 
 def test_the_rate_among_models_live_at_the_time(built):
@@ -84,9 +82,51 @@ def test_archiving_an_eliminated_model_keeps_its_descendants_listed(built):
     assert lineage.to_numpy().tolist() == [["resting", 1, "other"], ["steady", 2, "live"]]
 
 
-def test_an_unclassed_past_state_and_a_mistyped_rule_stop_with_their_names(build, tmp_path):
-    inputs = variables(tmp_path, [("back", "shadow", "trial", 1), *MOVES])
-    stopped = build(inputs | {"attrition_retirement_rules": {"mine": {"status": "demotd"}}})
-    assert 'state "shadow" has no class' in stopped.output
-    assert 'rule "mine" names "demotd"' in stopped.output
-    assert stopped.status("ledger__violations") == "success"
+def test_an_unclassed_past_state_stops_the_audit_but_not_the_invariants(replay_sql, tmp_path):
+    stopped = replay_sql(variables(tmp_path, [("back", "shadow", "trial", 1), *MOVES]))
+    with pytest.raises(RuntimeError, match='state "shadow" has no class'):
+        stopped.query("from audit__point_in_time")
+    assert stopped.status("ledger_verifies_from_genesis") == "pass"
+
+
+def test_a_state_that_tampering_made_up_hides_no_table_of_a_past_audit(replay_sql, tmp_path):
+    inputs = variables(tmp_path, MOVES)
+    edited = ledger(MOVES).replace({"to_state": {"paused": "nonsense"}})
+    edited.to_csv(tmp_path / "ledger.csv", index_label="id")
+    past = replay_sql(inputs | {"attrition_as_of": "2024-03-31"})
+    assert past.query("from audit__cohort_rates").n.tolist() == [12, 6, 3]
+    assert past.status("ledger_verifies_from_genesis") == "fail"
+
+
+def test_a_retirement_after_adoption_changes_no_earlier_audit(replay_sql, tmp_path):
+    def live_in_february(moves):
+        inputs = variables(tmp_path, moves)
+        (tmp_path / "models.csv").write_text(MODELS.replace("active", moves[-1][1]))
+        past = replay_sql(inputs | {"attrition_as_of": "2024-02-29"})
+        return past.query("from audit__cohort_rates where cohort_view = 'live_only'").n[0]
+
+    adopted = [*MOVES, ("steady", "active", "adopted", 3)]
+    assert live_in_february(adopted) == 2
+    assert live_in_february([*adopted, ("steady", "demoted", "slump", 4)]) == 2
+
+
+def test_a_replay_removes_a_model_that_was_retired_before_its_first_prediction(
+    replay_sql, tmp_path
+):
+    inputs = variables(tmp_path, [("back", "demoted", "hunch", 1), ("mute", "demoted", "hunch", 3)])
+    rows = pd.read_csv(tmp_path / "predictions.csv")
+    rows = rows[(rows.model_id != "back") | (rows.created_at >= "2024-03")]
+    rows.to_csv(tmp_path / "predictions.csv", index=False)
+    replays = replay_sql(inputs).query("from audit__rule_replays order by replayed_on")
+    actual = replays[replays.rule == "actual_retirements"]
+    assert actual.models_removed.tolist() == [1, 2, 2]
+    assert actual.later_removed_n.tolist() == [0, 1, 1]
+    assert actual.later_lift.tolist() == [0, 0.25, 0.25]
+    assert replays[replays.rule == "under_half"].models_removed.tolist() == [0, 0, 1]
+
+
+def test_entries_since_the_last_prediction_count_in_an_audit_of_today(replay_sql, tmp_path):
+    moves = [*MOVES, ("steady", "active", "promoted", 6), ("mute", "hard_deleted", "unused", 6)]
+    today = replay_sql(variables(tmp_path, moves))
+    assert today.query("from audit__summary").models[0] == 5
+    assert today.query("from audit_notes").empty

@@ -100,8 +100,8 @@ def test_model_pool_says_that_statuses_are_todays(model_pool):
     assert notes.reason.str.contains("9314 model(s) are today's", regex=False).any()
 
 
-def test_pollsters_have_ties_and_a_negative_gap(build, shared_data):
-    pollsters = audit_of(build, shared_data / "pollsters")
+def test_pollsters_have_ties_and_a_negative_gap(replay_sql, shared_data):
+    pollsters = audit_of(replay_sql, shared_data / "pollsters")
     assert pollsters.query("from audit__summary").orphan_predictions.tolist() == [1416]
     assert pollsters.status("retirement_gap_is_within_limit") == "pass"
     found = views(pollsters)

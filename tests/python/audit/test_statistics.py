@@ -141,7 +141,7 @@ def test_a_replay_sees_the_past_and_is_scored_on_the_next_month(built, predictio
 
 
 @pytest.fixture(scope="module")
-def alike(build, tmp_path_factory):
+def alike(replay_sql, tmp_path_factory):
     """Equal models, with ties, in 2,000 thin months. Statuses owe nothing to the records."""
     random = np.random.default_rng(4)
     months = np.arange(2000).repeat(random.integers(2, 40, 2000))
@@ -156,10 +156,7 @@ def alike(build, tmp_path_factory):
     statuses = pd.Series(["active", "active", "demoted"] * 100, name="lifecycle_status")
     statuses.to_csv(folder / "models.csv", index_label="model_id")
     variables = {f"attrition_{n}": str(folder / f"{n}.csv") for n in ("predictions", "models")}
-    return build(
-        variables | {"attrition_max_retirement_gap": 0},
-        select="+audit__retirement_gap +audit__retirement_rules +audit__model_rates",
-    )
+    return replay_sql(variables | {"attrition_max_retirement_gap": 0})
 
 
 def test_noise_in_thin_months_does_not_trip_the_monitor(alike):

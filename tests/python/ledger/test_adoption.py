@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from builds import run_dbt
 
 from attrition.errors import InputError
 from attrition.ledger import Ledger
@@ -82,15 +81,17 @@ def test_adopt_says_what_it_cannot_mend(cli, ledger):
     assert "1 prediction(s) have no model_id" in cli("adopt", *INPUTS, status=3)
 
 
-def test_the_reference_pool_passes_after_adoption_with_the_same_rates(cli, shared_data, tmp_path):
+def test_the_reference_pool_passes_after_adoption_with_the_same_rates(
+    cli, replay_sql, shared_data, tmp_path
+):
     files = {
         name: str(shared_data / f"model_pool/{name}.csv") for name in ("models", "predictions")
     }
     variables = {f"attrition_{name}": {"path": path} for name, path in files.items()}
     cli("adopt", "--models", files["models"], "--predictions", files["predictions"])
     variables["attrition_ledger"] = str(tmp_path / "ledger.sqlite")
-    run = run_dbt(tmp_path / "run", variables, "+tag:ledger_invariant +audit__cohort_rates")
-    assert run.returncode == 0, run.output
+    run = replay_sql(variables)
+    assert "9314 model(s) are today's" in run.query("from audit_notes").reason[0]
     assert run.query("select * from ledger__violations").empty
     rates = run.query("select cohort_view, hits, n from audit__cohort_rates")
     assert set(rates.itertuples(index=False, name=None)) == {

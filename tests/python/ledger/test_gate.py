@@ -2,9 +2,11 @@
 
 import json
 
+import psycopg
 import pytest
 import sqlalchemy as sa
 from builds import run_dbt
+from ledger.recipe import chain
 
 from attrition.ledger import Ledger
 from attrition.ledger.exports import export_entries
@@ -41,12 +43,12 @@ def pool(folder, ledger, *, models="", predictions=""):
     return {f"attrition_{name}": str(folder / f"{name}.csv") for name in ("models", "predictions")}
 
 
-def test_an_orphan_fails_alone_on_an_export(tmp_path):
+def test_an_orphan_fails_alone_on_an_export(replay_sql, tmp_path):
     ledger = Ledger(tmp_path / "ledger.sqlite")
     variables = pool(tmp_path, ledger, predictions="2,gone,2024-01-01,0")
     export_entries(ledger.entries(), tmp_path / "ledger.csv")
     kept = {"path": str(tmp_path / "ledger.csv"), "checkpoint": str(tmp_path / "kept.json")}
-    run = run_dbt(tmp_path / "run", variables | {"attrition_ledger": kept}, GATE)
+    run = replay_sql(variables | {"attrition_ledger": kept})
     assert failing(run) == {"no_orphan_predictions"}
 
 
@@ -80,6 +82,31 @@ def test_a_deleted_chain_fails_alone_on_postgresql(tmp_path, postgres_url, monke
     assert (gate.returncode, failing(gate)) == (1, {"ledger_verifies_from_genesis"})
     password = sa.make_url(postgres_url).password.encode()
     assert not [p for p in tmp_path.rglob("*") if p.is_file() and password in p.read_bytes()]
+
+
+def test_json_and_timestamp_columns_verify_as_they_are_stored(
+    replay_sql, tmp_path, postgres_url, monkeypatch
+):
+    monkeypatch.setenv("BOOKS", postgres_url)
+    rows = chain(1, "active") + chain(2, "active", at="2024-03-01T10:00:00+00:00")
+    rows += chain(3, "active", evidence="a remark") + chain(4, "active", evidence=True)
+    rows += [chain(5, "active", evidence={"n": 3})[0] | {"evidence": '{"n": 99, "n": 3}'}]
+    with psycopg.connect(postgres_url) as owner:
+        owner.execute("""create table theirs (
+            model_id int, from_state text, to_state text, reason text, evidence json,
+            at timestamptz, prev_hash text, entry_hash text, id serial)""")
+        owner.execute("set timezone = 'UTC'")
+        for row in rows:
+            owner.execute(f"insert into theirs values ({'%s, ' * 8}default)", list(row.values()))
+    (tmp_path / "models.csv").write_text("model_id,lifecycle_status\n")
+    run = replay_sql(
+        {
+            "attrition_models": str(tmp_path / "models.csv"),
+            "attrition_ledger": {"url_env": "BOOKS", "table": "theirs"},
+        }
+    )
+    assert run.query("from ledger_entry_faults").model_id.tolist() == ["5"]
+    assert [found.model_id for found in Ledger(postgres_url, "theirs").verify().violations] == ["5"]
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,10 @@ def forecast_level(landmarks: Integers, levels: Floats, errors: Floats, week: in
     yearly = np.exp(-3 * np.sin(np.pi * apart / YEAR) ** 2)
     # Horizons that overlap share most of their outcomes.
     shared = 0.8 * np.clip(1 - apart / HORIZON_WEEKS, 0, 1) + 0.2 * (apart == 0)
-    drift, season, shock = np.square(list(product(DRIFTS, SEASONS, SHOCKS))).T[:, :, None, None]
+    # Until a year has come round, any rise fits a season, which would send the level back to
+    # where the data began. A young customer base drifts away from there for good.
+    seasons = SEASONS if np.ptp(landmarks) >= int(YEAR) else SEASONS[:1]
+    drift, season, shock = np.square(list(product(DRIFTS, seasons, SHOCKS))).T[:, :, None, None]
     covariance = 1 + drift * walk + season * yearly + shock * shared
     past = covariance[:, :-1, :-1] + shared[:-1, :-1] * np.outer(errors, errors)
     weights = np.linalg.solve(past, levels)

@@ -48,6 +48,7 @@ class Lesson:
 
 
 Scorer = Callable[[Features], Floats]
+LogRisk = Callable[[Floats], Floats]
 
 
 def learn_recency(lesson: Lesson) -> Scorer:
@@ -73,21 +74,28 @@ def learn_cox(lesson: Lesson) -> Scorer:
 
 
 def learn_time_varying_cox(lesson: Lesson) -> Scorer:
-    """Fitted on every week. Its score adds the baseline hazard over the coming 13 weeks of tenure.
+    return add_tenure_baseline(learn_weekly_log_risk(lesson), lesson)
+
+
+def learn_weekly_log_risk(lesson: Lesson) -> LogRisk:
+    panel, rows = lesson.panel, lesson.weeks
+    matrix = lesson.features.matrix[rows]
+    if not matrix.size:
+        return lambda covariates: np.zeros(len(covariates))
+    fit = fit_cox(panel.start[rows], panel.stop[rows], panel.event[rows], matrix, _names(matrix))
+    return _shrink(fit, 1).linear_predictor
+
+
+def add_tenure_baseline(log_risk: LogRisk, lesson: Lesson) -> Scorer:
+    """Add the baseline hazard over the coming 13 weeks of tenure.
 
     That carries peaks such as a yearly renewal. Shrinking towards the average keeps the oldest
     customers, whose coming tenure few have reached, from getting a hazard of zero.
     """
     panel, rows = lesson.panel, lesson.weeks
     start, stop, event = panel.start[rows], panel.stop[rows], panel.event[rows]
-    matrix = lesson.features.matrix[rows]
-    fit = _shrink(fit_cox(start, stop, event, matrix, _names(matrix)), 1) if matrix.size else None
-
-    def log_risk(covariates: Floats) -> Floats:
-        return fit.linear_predictor(covariates) if fit else np.zeros(len(covariates))
-
     size = int(panel.stop.max()) + HORIZON_WEEKS + 1
-    predictor = log_risk(matrix)
+    predictor = log_risk(lesson.features.matrix)[rows]
     risk = np.exp(predictor - predictor.max(initial=0))
     exposure = np.cumsum(np.bincount(start, risk, size) - np.bincount(stop, risk, size)).clip(0)
     events = np.bincount(stop[event] - 1, minlength=size)

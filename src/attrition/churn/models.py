@@ -3,17 +3,25 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from attrition.churn.calibration import Calibration, calibrate
 from attrition.churn.design import Covariate, build_design
-from attrition.churn.learners import LEARNERS, Features, Lesson, Scorer
+from attrition.churn.learners import (
+    LEARNERS,
+    Features,
+    Lesson,
+    Scorer,
+    add_tenure_baseline,
+    learn_weekly_log_risk,
+)
 from attrition.churn.panel import HORIZON_WEEKS, Cohort, Flags, Floats, Integers, Panel
 from attrition.churn.segments import FEWEST_EVENTS, Segment
 
 FOLDS = 3
-# With this many events for each covariate a Cox model overfits too little to need folds.
+# With this many events for each covariate Cox coefficients overfit too little to need folds.
 AMPLE_EVENTS_PER_COVARIATE = 20
 ROWS_FOR_VARIANCE = 2_000
 HELD_OUT_IN_TEN = 3
@@ -53,7 +61,10 @@ def fit_model(name: str, task: Task, horizons: Sequence[int] = (HORIZON_WEEKS,))
     panel, cohort = lesson.panel, lesson.cohort
     events = panel.customers_in(cohort.rows[cohort.event])
     is_ample = events >= AMPLE_EVENTS_PER_COVARIATE * len(task.covariates)
-    if name == "recency" or (name.endswith("cox") and is_ample):
+    if name == "time_varying_cox" and is_ample:
+        # The baseline still needs folds: seen in sample, its chance bumps would pass for signal.
+        learn = partial(add_tenure_baseline, learn_weekly_log_risk(lesson))
+    if name == "recency" or (name == "cox" and is_ample):
         scorers = [learn(lesson)]
         unseen = scorers[0](lesson.features.take(cohort.rows))
     else:

@@ -61,6 +61,12 @@ def test_noise_gives_nearly_equal_scores(model, seed):
     assert probability.std() < 0.04
 
 
+def test_chance_bumps_in_the_hazard_by_tenure_do_not_spread_the_scores():
+    noise = (simulate(1000, lambda *_: 0.01, seed, weeks=150) for seed in range(6))
+    # Calibrated in sample, the spread is 0.018.
+    assert np.mean([scores(each, "time_varying_cox")[1].std() for each in noise]) < 0.01
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_a_backtest_knows_nothing_of_its_future(model):
     segment = simulate(800, passing_trouble)
@@ -101,6 +107,12 @@ def test_the_level_follows_a_season_or_a_drift_but_not_noise():
     assert forecast_level(weeks, weeks / 100, errors, 0) > -0.3
     noise = np.random.default_rng(0).normal(0, 0.3, len(weeks))
     assert forecast_level(weeks, noise, 10 * errors, 0) == pytest.approx(noise.mean(), abs=0.1)
+
+
+def test_a_rise_in_the_first_year_is_not_taken_for_a_season():
+    weeks = np.arange(-52, -12, 4)
+    levels = np.tanh((weeks + 32) / 10) / 2
+    assert forecast_level(weeks, levels, np.full(len(weeks), 0.05), 0) > 0.4
 
 
 @pytest.mark.filterwarnings("error")

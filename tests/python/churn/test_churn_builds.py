@@ -3,68 +3,18 @@
 import numpy as np
 import pandas as pd
 import pytest
+from churn.churn_inputs import AS_OF, CHURN, day, write_once
 from lifelines import AalenJohansenFitter, CoxPHFitter
 from sklearn.metrics import roc_auc_score
 
 from attrition.simulate.business import simulate_business
 
-AS_OF = pd.Timestamp("2024-06-30")
-CHURN = "+churn_notes +churn__scores +churn__hazard_ratios +churn__change_points "
-CHURN += "+churn__lapsed_customers +churn__model_comparison +churn__model_calibration "
-CHURN += "+churn__proportional_hazards +churn__cumulative_incidence +churn__revenue_at_risk"
 WEEKLY_RATIOS = "from churn__hazard_ratios where model = 'time_varying'"
-
-
-def day(week):
-    """A day in the middle of a week; week -1 ends on the as-of date."""
-    return AS_OF + pd.Timedelta(days=7 * int(week) + 4)
-
-
-def write_once(path, rows):
-    """Workers share a folder, so that they share a build."""
-    draft = path.with_name(f"{path.name}.{np.random.default_rng().integers(1 << 60)}")
-    pd.DataFrame(rows).to_csv(draft, index=False)
-    draft.replace(path)
-    return str(path)
 
 
 def notes(built, segment):
     found = built.query("select segment, reason from main_internal.churn_notes")
     return " ".join(found.reason[found.segment == segment])
-
-
-@pytest.fixture(scope="module")
-def observed(build, scratch):
-    """Churn dates and no revenue, with a segment for each case."""
-    random = np.random.default_rng(1)
-    customers, activity = [], []
-    sizes = {"ordinary": 400, "no events": 40, "thirty": 30, "same week": 40, "no activity": 300}
-    for segment, size in sizes.items():
-        for number in range(size):
-            start = random.integers(-120, 0)
-            life = {"no events": 999, "same week": 0}.get(segment, random.geometric(0.02))
-            who = {"segment": segment, "customer_id": f"{segment} {number}"}
-            churned_at = day(start + life) if start + life < 0 else None
-            customers.append(who | {"signed_up_at": day(start), "churned_at": churned_at})
-            for week in range(max(start, -100), min(start + life + 1, 0)):
-                if segment != "no activity" and random.random() < 0.5:
-                    complaints = random.poisson(4 if start + life - week < 4 else 0.1)
-                    signals = {"Owner's complaints": complaints, "zero": 0}
-                    activity.append(who | {"occurred_at": day(week)} | signals)
-    built = build(
-        {
-            "attrition_as_of": str(AS_OF.date()),
-            "attrition_churn_history_weeks": 60,
-            "attrition_customers": {"path": write_once(scratch / "churners.csv", customers)},
-            "attrition_activity": {
-                "path": write_once(scratch / "churner_visits.csv", activity),
-                "signals": ["Owner's complaints", "zero"],
-            },
-        },
-        CHURN,
-    )
-    assert built.returncode == 0, built.output
-    return built
 
 
 @pytest.fixture(scope="module")
@@ -213,9 +163,16 @@ def test_thin_segments_get_a_note_and_stay_in_the_change_points(observed):
     assert "too short to show a season" in notes(observed, "ordinary")
     assert "No scores" in notes(observed, "same week")
     statuses = observed.query("from churn__change_points").groupby("segment").status
-    assert statuses.size().sum() == 810
+    assert statuses.size().sum() == len(observed.query("from main_internal.stg_customers"))
     assert set(statuses.get_group("same week")) == {"too_short"}
     assert set(statuses.get_group("no activity")) == {"no_activity"}
+
+
+def test_regular_invoices_give_even_scores_and_no_alarms(observed):
+    scores = observed.query("from churn__scores where segment = 'invoiced'")
+    assert scores.churn_probability.mean() == pytest.approx(1 - 0.96**3, abs=0.04)
+    assert scores.churn_probability.std() < 0.04
+    assert not scores.is_deteriorating.any()
 
 
 def test_lapse_follows_each_segment_s_own_rhythm(inferred):

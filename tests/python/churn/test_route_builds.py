@@ -1,53 +1,12 @@
 """The route and warning marts, built by dbt."""
 
-import numpy as np
 import pandas as pd
 import pytest
-
-AS_OF = pd.Timestamp("2024-06-30")
-ROUTES = "+churn_outlook +churn_route_notes +churn__routes +churn__route_profiles"
+from churn.churn_inputs import AS_OF
 
 
-def day(week):
-    return AS_OF + pd.Timedelta(days=7 * int(week) + 4)
-
-
-@pytest.fixture(scope="module")
-def cases(build, scratch):
-    """A segment for each case. In `planted`, even customers fall silent 20 weeks before the end."""
-    random = np.random.default_rng(1)
-    sizes = {"planted": 200, "alike": 150, "no events": 60, "thirty": 30, "same week": 60}
-    customers, activity = [], []
-    for segment, size in (sizes | {"no activity": 60}).items():
-        for number in range(size):
-            start = random.integers(-100, -70)
-            stays = segment == "no events" or number % 5 == 0
-            end = start if segment == "same week" else 0 if stays else start + 60
-            who = {"segment": segment, "customer_id": f"{segment} {number}"}
-            churned_at = day(end) if end < 0 else None
-            customers.append(who | {"signed_up_at": day(start), "churned_at": churned_at})
-            silent = 20 if segment == "planted" and number % 2 == 0 else 0
-            for week in range(start, max(end - silent, start + 1)) if segment in sizes else []:
-                activity.append(who | {"occurred_at": day(week), "spend": 1, "zero": 0})
-    paths = {}
-    for name, rows in {"customers": customers, "activity": activity}.items():
-        draft = scratch / f"routes_{name}_{np.random.default_rng().integers(1 << 60)}"
-        pd.DataFrame(rows).to_csv(draft, index=False)
-        paths[name] = str(draft.replace(scratch / f"routes_{name}.csv"))
-    built = build(
-        {
-            "attrition_as_of": str(AS_OF.date()),
-            "attrition_customers": paths["customers"],
-            "attrition_activity": {"path": paths["activity"], "signals": ["spend", "zero"]},
-        },
-        ROUTES,
-    )
-    assert built.returncode == 0, built.output
-    return built
-
-
-def test_planted_silence_gives_its_route_and_both_warnings(cases):
-    routes = cases.query("from churn__warning_horizons where segment = 'planted'").set_index(
+def test_planted_silence_gives_its_route_and_both_warnings(observed):
+    routes = observed.query("from churn__warning_horizons where segment = 'planted'").set_index(
         "route"
     )
     assert routes.lost.to_dict() == {"Fading": 80, "Steady": 80, "All routes": 160}
@@ -58,8 +17,8 @@ def test_planted_silence_gives_its_route_and_both_warnings(cases):
     assert routes.false_alarm_rate["Steady"] == 0
 
 
-def test_current_customers_get_their_route_s_warning_and_their_own_onset(cases):
-    outlook = cases.query("""
+def test_current_customers_get_their_route_s_warning_and_their_own_onset(observed):
+    outlook = observed.query("""
         select distinct likely_route, route_warning_weeks, is_deteriorating, deteriorated_on
         from main_internal.churn_outlook join main_internal.churn_spells using (customer_key)
         where segment = 'planted' order by all
@@ -68,8 +27,8 @@ def test_current_customers_get_their_route_s_warning_and_their_own_onset(cases):
     assert outlook.deteriorated_on[0] == AS_OF - pd.Timedelta(days=20 * 7 - 1)
 
 
-def test_a_profile_shows_the_silence(cases):
-    profile = cases.query("""
+def test_a_profile_shows_the_silence(observed):
+    profile = observed.query("""
         from churn__route_profiles
         where segment = 'planted' and route = 'Fading' and measure = 'spend (signal)'
         order by weeks_before
@@ -81,16 +40,18 @@ def test_a_profile_shows_the_silence(cases):
     ("segment", "route", "note"),
     [
         ("alike", "Unclassified", "No stable clustering"),
-        ("no events", "Unclassified", "nobody was lost"),
-        ("thirty", "Unclassified", "12 whole weeks: 30."),
+        ("invoiced", "Unclassified", "No stable clustering"),
+        ("all stay", "Unclassified", "nobody was lost"),
+        ("few", "Unclassified", "12 whole weeks: 30."),
         ("same week", "Early life", "nobody was lost after 8"),
         ("no activity", "Unclassified", "There is no activity"),
     ],
 )
-def test_thin_segments_keep_their_customers_and_get_a_note(cases, segment, route, note):
+def test_thin_segments_keep_their_customers_and_get_a_note(observed, segment, route, note):
     where = f"where segment = '{segment}'"
-    assert cases.query(f"from churn__routes {where}").route.tolist() == [route]
-    assert note in " ".join(cases.query(f"from main_internal.churn_route_notes {where}").reason)
+    routes = set(observed.query(f"from churn__routes {where}").route)
+    assert routes == {route} | ({"Early life"} if segment in ("invoiced", "no activity") else set())
+    assert note in " ".join(observed.query(f"from main_internal.churn_route_notes {where}").reason)
 
 
 def test_with_no_churn_dates_each_table_says_what_it_is_measured_from(online_retail):

@@ -79,10 +79,19 @@ def _engagement(measures: list[Levels], lost: Flags) -> list[Trait]:
     baseline = np.mean([m.baseline * x for m, x in zip(measures, in_days, strict=True)], axis=0)
     recent = np.mean([m.recent * x for m, x in zip(measures, in_days, strict=True)], axis=0)
     level = np.log(baseline + 0.3 * typical)
-    return [
-        Trait(level, float(level[lost].mean()), "strong start", "low intensity", 0.15),
-        _kept(recent, baseline, _PRIOR_DAYS_A_WEEK, "steady", "fading"),
-    ]
+    kept = _kept(recent, baseline, _PRIOR_DAYS_A_WEEK, "steady", "fading")
+    if _share_one_rhythm(measures[0], lost):
+        return [kept]
+    return [Trait(level, float(level[lost].mean()), "strong start", "low intensity", 0.15), kept]
+
+
+def _share_one_rhythm(days: Levels, lost: Flags) -> bool:
+    """Whether one rate gives everyone's active days to within a day, as regular invoices do.
+
+    Earlier levels then differ only by where a customer's weeks fall between two invoices.
+    """
+    rate = np.average(days.overall[lost], weights=days.weeks[lost])
+    return bool(((days.overall - rate) * days.weeks)[lost].std() < 1)
 
 
 def _kept(recent: Floats, baseline: Floats, prior: float, high: str, low: str) -> Trait:

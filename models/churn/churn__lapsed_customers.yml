@@ -11,6 +11,8 @@ models:
           arguments:
             conditions:
               - silent_weeks >= lapsed_after_weeks
+              - lapsed_after_weeks between 13 and 104
+              - peer_return_rate between 0 and 0.1
     columns:
       - name: segment
         data_type: string

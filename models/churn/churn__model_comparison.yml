@@ -90,4 +90,6 @@ models:
           The 13-week loss rate of the riskiest tenth over everyone's; empty under `updated_weekly`.
       - name: is_winner
         data_type: boolean
-        description: True on the row that made this the model behind churn__scores.
+        description: >
+          True on the row that made this the model behind churn__scores. Being the best of its split, that row
+          is slightly flattering.

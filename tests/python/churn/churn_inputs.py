@@ -31,9 +31,7 @@ def churners():
         churned_at = day(end) if end < 0 else None
         customers.append(who | {"signed_up_at": day(start), "churned_at": churned_at})
         activity += [who | {"occurred_at": day(week)} | signals for week, signals in visits.items()]
-    return customers, pd.DataFrame(activity).reindex(
-        columns=[*activity[0], "spend", "zero"]
-    ).fillna(0)
+    return customers, pd.DataFrame(activity).fillna(0).assign(zero=0)
 
 
 def _random():

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: setup build test test-install lint clean
+.PHONY: setup build test test-install lint bench clean
 
 setup: $(READY)
 
@@ -28,6 +28,14 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	ATTRITION_DB=:memory: $(BIN)/sqlfluff lint models tests/*.sql
+
+# The speed benchmarks. Run them on an idle machine.
+bench: $(READY)
+	$(BIN)/python benchmarks/whole_build.py
+	$(BIN)/python benchmarks/cohort_panel.py
+	for name in cox churn_models change_points forecast_grid ledger_verify; do \
+		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/$$name.py || exit; \
+	done
 
 clean:
 	rm -rf target logs attrition.duckdb

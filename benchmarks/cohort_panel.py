@@ -1,0 +1,76 @@
+"""The cohort panel from a Parquet file of events, against one hand-written query.
+
+python benchmarks/cohort_panel.py [EVENTS]
+
+Both run under a 4 GB memory limit. The query assumes clean rows, and checks and reconciles nothing.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import duckdb
+from measure import measure, measure_dbt
+
+MEMORY_LIMIT = "4GB"
+EVENTS = """
+    select
+        customer as customer_id,
+        timestamp '2020-01-01' + to_seconds(joined + hash(i, 1) % (157000000 - joined))
+            as occurred_at,
+        hash(i, 2) % 10000 / 100 as revenue
+    from (
+        select i, hash(i) % {customers} as customer, hash(customer, 0) % 150000000 as joined
+        from range({events}) as numbers (i)
+    )
+"""
+BY_HAND = """
+    with months as (
+        select
+            customer_id,
+            date_trunc('month', occurred_at) as period,
+            count_if(revenue > 0) as orders,
+            sum(revenue) as revenue
+        from '{events}' group by all
+    ),
+    cohorts as (select customer_id, min(period) as cohort from months group by all)
+    select cohort, period, count(*) as active_customers, count_if(orders > 0) as paying_customers,
+        sum(orders) as orders, sum(revenue) as revenue
+    from months join cohorts using (customer_id) group by all
+"""
+
+
+def main(events: int = 100_000_000) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        source, answer = folder / "events.parquet", folder / "by_hand.parquet"
+        quiet = "set enable_progress_bar = false"
+        made = EVENTS.format(events=events, customers=max(events // 100, 1))
+        script = f"{quiet}; set memory_limit = '{MEMORY_LIMIT}'; set temp_directory = '{folder}'"
+        run_sql = [sys.executable, "-c", "import duckdb, sys; duckdb.execute(sys.argv[1])"]
+        measure([*run_sql, f"{script}; copy ({made}) to '{source}'"])
+        peer = measure(
+            [*run_sql, f"{script}; copy ({BY_HAND.format(events=source)}) to '{answer}'"]
+        )
+        ours = measure_dbt(
+            folder,
+            {"attrition_activity": str(source)},
+            *("run", "--select", "+cohorts__panel"),
+            ATTRITION_MEMORY_LIMIT=MEMORY_LIMIT,
+        )
+        with duckdb.connect(folder / "attrition.duckdb", read_only=True) as db:
+            [(cells, agreeing)] = db.sql(f"""
+                select count(*), count_if(
+                    a.active_customers = b.active_customers and a.orders = b.orders
+                    and a.paying_customers = b.paying_customers and abs(a.revenue - b.revenue) < .01
+                )
+                from cohorts__panel as a full join '{answer}' as b using (cohort, period)
+                where a.active_customers is distinct from 0
+            """).fetchall()
+    print(f"{events:,} events; {agreeing} of {cells} cells agree")
+    print(f"{'One query':<12}{peer}")
+    print(f"{'Attrition':<12}{ours}  {ours.seconds / peer.seconds:.1f} times as long")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

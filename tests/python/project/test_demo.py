@@ -8,7 +8,8 @@ from builds import run_dbt
 
 @pytest.fixture(scope="module")
 def nodes(demo):
-    return json.loads((demo.folder / "target/manifest.json").read_text())["nodes"].values()
+    manifest = json.loads((demo.folder / "target/manifest.json").read_text())
+    return [node for node in manifest["nodes"].values() if node["config"]["enabled"]]
 
 
 def test_the_demo_is_green_and_says_it_is_the_demo(demo):

@@ -32,12 +32,16 @@
         {% do log('Nothing was published in ' ~ folder ~ ': that takes a complete `dbt build`.', info=true) %}
         {{ return('') }}
     {% endif %}
-    {% set problem = run_query(
-        'select attrition_publish([' ~ marts | sort | join(', ') ~ '], ' ~ attrition.text_literal(folder) ~ ')'
-    )[0][0] %}
+    {% set messages = run_query(
+        'select unnest(attrition_publish([' ~ marts | sort | join(', ') ~ '], ' ~ attrition.text_literal(folder) ~ '))'
+    ) | map('first') | list %}
+    {% set problem = messages[0] %}
     {% if problem %}
         {% do run_query('select ' ~ attrition.raise_error(attrition.text_literal(problem))) %}
     {% endif %}
+    {% for warning in messages[1:] %}
+        {% do exceptions.warn(warning) %}
+    {% endfor %}
     {% do log('Published ' ~ marts | length ~ ' tables in ' ~ folder, info=true) %}
     {{ return('') }}
 {% endmacro %}

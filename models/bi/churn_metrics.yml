@@ -30,7 +30,13 @@ metrics:
     type_params: {measure: customers_at_risk}
     config: *with_customers
   - {<<: *part, name: expected_losses, label: Expected losses in 13 weeks, type_params: {measure: expected_losses}}
-  - {<<: *part, name: revenue_at_risk, label: Revenue at risk in 13 weeks, type_params: {measure: revenue_at_risk}}
+  - <<: *part
+    name: revenue_at_risk
+    label: Revenue at risk at past spending rates
+    description: >
+      Each customer's chance of loss in 13 weeks, times 13 weeks of their lifetime spending rate.
+      It is no forecast of lost revenue.
+    type_params: {measure: revenue_at_risk}
 
   - name: expected_churn_rate
     label: Expected churn rate

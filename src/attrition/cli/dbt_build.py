@@ -70,6 +70,9 @@ def _follow(lines: Iterable[str]) -> list[str]:
             continue
         if info["level"] == "error":
             errors.append(info["msg"])
+        if info["name"] == "JinjaLogWarning":
+            start = "\r\033[K" if sys.stderr.isatty() else ""
+            click.echo(f"{start}Warning: {data['msg']}", err=True)
         if info["name"] == "LogStartLine":
             finished += 1
             percent = 100 * finished // (data["total"] + 1)

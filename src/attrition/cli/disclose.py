@@ -52,6 +52,8 @@ def disclose(
     pseudonyms = Pseudonyms(key)
     outcome = folder.disclose(database, out, read_policy(policy or shipped_policy()), pseudonyms)
 
+    for fault in outcome.report_faults:
+        click.echo(f"Warning: {fault}", err=True)
     if outcome.unknown_columns:
         click.echo("Withheld, because the policy does not name them")
         for table, columns in outcome.unknown_columns.items():

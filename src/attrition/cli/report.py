@@ -8,14 +8,19 @@ from attrition.errors import InputError
 
 
 @click.command()
-@click.argument("results", type=click.Path(file_okay=False, path_type=Path), default="results")
+@click.argument(
+    "results",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="results",
+    envvar="ATTRITION_RESULTS",
+)
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
     help="The file to write.  [default: RESULTS/report.html]",
 )
 def report(results: Path, out: Path | None) -> None:
-    """Write the report from the tables in a RESULTS folder (default: results).
+    """Write the report from a RESULTS folder (default: ATTRITION_RESULTS, else results).
 
     It is one HTML file that works offline. Nothing is built or fitted.
     """
@@ -30,7 +35,9 @@ def report(results: Path, out: Path | None) -> None:
     if path.resolve() == database.resolve():
         raise InputError(f"The report would replace {database}. Give --out another file.")
     try:
-        write_report(database, path)
+        faults = write_report(database, path)
     except duckdb.IOException as error:
         raise InputError(f"{database} could not be read: {error}") from None
+    for fault in faults:
+        click.echo(f"Warning: {fault}", err=True)
     click.echo(path)

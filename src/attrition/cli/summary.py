@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from attrition.publish.tables import DATABASE
-from attrition.report.answers import notes, opening_answers
+from attrition.report.answers import opening_answers, opening_notes
 from attrition.report.marts import Marts
 from attrition.report.page import REPORT
 
@@ -18,7 +18,7 @@ def summary_lines(out: Path, findings: Sequence[str]) -> list[str]:
     with duckdb.connect(out / DATABASE, read_only=True) as db:
         marts = Marts(db)
         answers = [answer.text for _, answer in opening_answers(marts)]
-        noted = notes.read(marts) or []
+        noted = opening_notes(marts)
     if len(noted) > _MOST_NOTES:
         noted[_MOST_NOTES:] = [f"{len(noted) - _MOST_NOTES} more are in run__notes."]
     lines = []

@@ -32,5 +32,5 @@ def disclose(database: Path, out: Path, policy: Policy, pseudonyms: Pseudonyms) 
         db.execute("detach private")
         with replacing_results(out) as staging:
             write_tables(db, outcome.tables, staging, DISCLOSED_DATABASE)
-            write_report(staging / DISCLOSED_DATABASE, staging / REPORT)
+            outcome.report_faults = write_report(staging / DISCLOSED_DATABASE, staging / REPORT)
     return outcome

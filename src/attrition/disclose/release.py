@@ -13,7 +13,6 @@ _NOTE = (
     "This copy follows a disclosure policy. Tables, columns and notes may be withheld, figures "
     "rounded and names replaced, so what is absent here may exist in the full results."
 )
-_VIOLATIONS_NOTE = "An invariant fails. The kinds of violation are in ledger__violations."
 _COMMENTS = {
     "allow": "As measured",
     "round_down": "Rounded down",
@@ -30,6 +29,7 @@ class Release:
     withheld_tables: list[str] = field(default_factory=list)
     withheld_columns: int = 0
     unknown_columns: dict[str, list[str]] = field(default_factory=dict)
+    report_faults: list[str] = field(default_factory=list)
 
 
 def release(db: duckdb.DuckDBPyConnection, policy: Policy, pseudonyms: Pseudonyms) -> Release:
@@ -129,8 +129,6 @@ def _is_known(rule: Rule) -> str:
 def _add_note(db: duckdb.DuckDBPyConnection, outcome: Release) -> None:
     """Without it, a reader would take a missing caveat or domain for one that does not exist."""
     note = f"select 'disclosure' as part, {literal(_NOTE)} as reason"
-    if "ledger__violations" in outcome.tables:
-        note += f" union select 'ledger', {literal(_VIOLATIONS_NOTE)} from ledger__violations"
     if "run__notes" in outcome.tables:
         note += " union all by name from run__notes"
     else:

@@ -10,15 +10,14 @@ from attrition.errors import InputError
 
 class Plugin(BasePlugin):  # type: ignore[misc]
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
-        def attrition_publish(marts: list[str], folder: str) -> str:
-            """Returns what stopped it, or nothing: an exception would print a traceback."""
+        def attrition_publish(marts: list[str], folder: str) -> list[str]:
+            """Returns what stopped it, or "", then any warnings. Raising would print a trace."""
             from attrition.publish.results import publish
 
             try:
                 with conn.cursor() as db:
-                    publish(db, marts, Path(folder))
+                    return ["", *publish(db, marts, Path(folder))]
             except (InputError, OSError, duckdb.Error) as error:
-                return f"The results could not be published in {folder}: {error}"
-            return ""
+                return [f"The results could not be published in {folder}: {error}"]
 
         conn.create_function("attrition_publish", attrition_publish, side_effects=True)

@@ -20,7 +20,8 @@ _INVENTORY = ".attrition-files.json"
 _LOCK = ".attrition.lock"
 
 
-def publish(warehouse: DuckDBPyConnection, marts: Sequence[str], out: Path) -> None:
+def publish(warehouse: DuckDBPyConnection, marts: Sequence[str], out: Path) -> list[str]:
+    """Returns a sentence for each part of the report that failed."""
     paths = warehouse.sql("select path from duckdb_databases() where path is not null").fetchall()
     if any(Path(path).resolve() == (out / DATABASE).resolve() for (path,) in paths):
         raise InputError(
@@ -28,7 +29,7 @@ def publish(warehouse: DuckDBPyConnection, marts: Sequence[str], out: Path) -> N
         )
     with replacing_results(out) as staging:
         write_tables(warehouse, marts, staging)
-        write_report(staging / DATABASE, staging / REPORT)
+        return write_report(staging / DATABASE, staging / REPORT)
 
 
 @contextmanager

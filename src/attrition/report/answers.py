@@ -5,6 +5,7 @@ from dataclasses import replace
 from attrition.report import words
 from attrition.report.marts import Marts, Row, Source, grouped, pluck
 from attrition.report.parts import Answer, Part, part
+from attrition.sql_text import literal
 
 SUMMARY_COLUMNS = (
     "segment is_all_segments metric first_period last_period periods new_cohorts forecast lower "
@@ -70,7 +71,8 @@ def outlook(source: Source) -> Answer | None:
         return None
     answer = forecast_answer(by_metric[metrics[0]], source.grain)
     covered = source.rows(
-        "select distinct segment from forecast__summary where not is_all_segments"
+        "select segment from forecast__summary where not is_all_segments "
+        f"and forecast is not null and metric = {literal(metrics[0])}"
     )
     missing = len(source.marts.segments) - len(covered) if covered else 0
     left_out = (
@@ -97,28 +99,31 @@ def at_risk(source: Source) -> Answer | None:
 
     lost = f"{total('expected_losses'):,.0f}"
     customers = words.count(int(total("customers")), "current customer")
-    figure, unit, revenue, unattributed = lost, "customers", "", ""
+    is_inferred = "inferred" in pluck(rows, "basis")
+    figure, unit, revenue, unattributed = lost, "customers, next 13 weeks", "", ""
     if total("expected_value") > 0:
-        figure, unit = words.amount(total("revenue_at_risk")), "revenue"
+        figure, unit = words.amount(total("revenue_at_risk")), "revenue at past spending rates"
+        share = words.percent(total("revenue_at_risk") / total("expected_value"), 0)
+        ignored = "season, trend and who comes back" if is_inferred else "season and trend"
         revenue = (
-            f"That puts {figure} of revenue at risk, out of "
-            f"{words.amount(total('expected_value'))} at their usual rate of spending."
+            f"Valuing each customer at 13 weeks of their lifetime spending rate puts {figure} at "
+            f"risk, {share} of the value of them all. That is no forecast of lost revenue: it "
+            f"ignores {ignored}."
         )
         unattributed = words.without_customer(rows[0].revenue_share_without_customer)
     lapsed = int(total("lapsed_customers"))
     unscored = len(source.marts.segments) - len(rows) if source.segment is None else 0
-    is_inferred = "inferred" in pluck(rows, "basis")
     text = words.sentences(
         f"Of {customers}, about {lost} are expected to be lost in the next 13 weeks.",
-        revenue,
         INFERRED if is_inferred else "",
         _check_of_scores(source),
+        revenue,
         f"Not counted: {words.count(lapsed, 'customer')} already lapsed." if lapsed else "",
         f"No score could be given in {words.count(unscored, 'segment')}." if unscored > 0 else "",
         unattributed,
     )
-    tags = ["forecast", *(["inferred churn"] if is_inferred else [])]
-    return Answer(figure, f"{unit}, next 13 weeks", text, tags)
+    tags = ([] if revenue else ["forecast"]) + (["inferred churn"] if is_inferred else [])
+    return Answer(figure, unit, text, tags)
 
 
 def _check_of_scores(source: Source) -> str:
@@ -141,6 +146,8 @@ def retirement_gap(source: Source) -> Answer | None:
     row = source.one("from audit__summary")
     if row is None:
         return None
+    if row.all_cohort_rate is None:
+        return Answer("No rate", "", "No prediction has been graded, so there is no hit rate.")
     graded = words.count(row.n, "graded prediction") if row.n else "graded predictions"
     everyone = f"All models together hit {words.percent(row.all_cohort_rate, 2)} of {graded}"
     if row.gap is None:
@@ -174,13 +181,16 @@ def invariants(source: Source) -> Answer | None:
             "All 3 ledger invariants hold: no prediction has lost its model, every archived model "
             "has a date, and no status or entry is unaccounted for.",
         )
+    # Without these, a disclosed copy has one row for each kind of violation.
+    is_listed = source.marts.has({"ledger__violations": "model_id entry_id detail"})
     faults = [
-        f"{_INVARIANTS.get(row.invariant, row.invariant)} ({row.violations:,})" for row in broken
+        _INVARIANTS.get(row.invariant, row.invariant) + f" ({row.violations:,})" * is_listed
+        for row in broken
     ]
     verb = "fails" if len(broken) == 1 else "fail"
-    text = (
-        f"{len(broken)} of the 3 ledger invariants {verb}: {words.listed(faults)}. "
-        "ledger__violations lists each one with its fix."
+    text = words.sentences(
+        f"{len(broken)} of the 3 ledger invariants {verb}: {words.listed(faults)}.",
+        "ledger__violations lists each one with its fix." if is_listed else "",
     )
     return Answer(f"{len(broken)} of 3 {verb}", "", text, is_alarming=True)
 
@@ -209,5 +219,15 @@ def notes(source: Source) -> list[str]:
 
 
 def opening_answers(marts: Marts) -> list[tuple[Part[Answer | None], Answer]]:
-    questions = (outlook, at_risk, retirement_gap, invariants)
-    return [(question, answer) for question in questions if (answer := question.read(marts))]
+    answers = []
+    for question in (outlook, at_risk, retirement_gap, invariants):
+        with question.contained(marts):
+            if answer := question.read(marts):
+                answers.append((question, answer))
+    return answers
+
+
+def opening_notes(marts: Marts) -> list[str]:
+    with notes.contained(marts):
+        return notes.read(marts) or []
+    return []

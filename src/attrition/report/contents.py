@@ -1,6 +1,7 @@
 """The report's sections, and what they hold for each segment."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -110,18 +111,21 @@ def read_contents(marts: Marts) -> Contents:
 
 
 def _read_charts(marts: Marts, segment: str | None) -> Json:
-    return {
-        chart.name: [{"label": label, **vars(view)} for label, view in views.items()]
-        for section in SECTIONS
-        if section.is_by_segment == (segment is not None)
-        for chart in section.charts
-        if (views := chart.read(marts, segment))
-    }
+    charts = {}
+    for section in SECTIONS:
+        if section.is_by_segment != (segment is not None):
+            continue
+        for chart in section.charts:
+            with chart.contained(marts, segment):
+                if views := chart.read(marts, segment):
+                    labelled = [{"label": label, **vars(view)} for label, view in views.items()]
+                    charts[chart.name] = _simplified(labelled)
+    return charts
 
 
 def _to_json(charts: Json) -> str:
     """With no `<`, users' text cannot end the script element that holds it."""
-    text = json.dumps(_simplified(charts), separators=(",", ":"), allow_nan=False)
+    text = json.dumps(charts, separators=(",", ":"), allow_nan=False)
     return text.replace("<", r"\u003c")
 
 
@@ -129,6 +133,8 @@ def _simplified(value: Any) -> Any:
     if isinstance(value, float | Decimal):
         # More digits than anything displays; the rest would only fill the file.
         exact = float(value)
+        if not math.isfinite(exact):
+            raise ValueError(f"{exact} cannot be drawn")
         number = round(exact, 2) if abs(exact) >= 1e4 else float(f"{exact:.7g}")
         return int(number) if number.is_integer() else number
     if isinstance(value, list | tuple):

@@ -33,6 +33,8 @@ class Needs:
 class Marts:
     def __init__(self, db: DuckDBPyConnection) -> None:
         self.db = db
+        # The first error of each part of the report that failed, by the part's title.
+        self.faults: dict[str, str] = {}
         self.columns: dict[str, list[str]] = dict(
             db.execute(
                 "select table_name, list(column_name) from duckdb_columns() "

@@ -9,7 +9,7 @@ import duckdb
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from attrition.report import words
-from attrition.report.answers import notes, opening_answers
+from attrition.report.answers import notes, opening_answers, opening_notes
 from attrition.report.contents import read_contents
 from attrition.report.marts import Marts
 
@@ -17,10 +17,13 @@ REPORT = "report.html"
 _ASSETS = Path(__file__).with_name("assets")
 
 
-def write_report(database: Path, path: Path) -> None:
+def write_report(database: Path, path: Path) -> list[str]:
+    """Returns a sentence for each part that failed. The page holds the same ones."""
     with duckdb.connect(database, read_only=True) as db:
-        page = render_report(Marts(db))
+        marts = Marts(db)
+        page = render_report(marts)
     path.write_text(page, encoding="utf-8")
+    return list(marts.faults.values())
 
 
 def render_report(marts: Marts) -> str:
@@ -35,9 +38,11 @@ def render_report(marts: Marts) -> str:
     return templates.get_template("page.html").render(
         settings=marts.settings,
         answers=opening_answers(marts),
-        notes=notes.read(marts),
+        notes=opening_notes(marts),
         notes_title=notes.title,
         contents=read_contents(marts),
+        faults=marts.faults,
+        tables=marts.columns,
         plotly=_packed_plotly(),
     )
 

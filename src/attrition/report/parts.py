@@ -1,6 +1,7 @@
 """What the report is made of: answers and charts, each with the columns that it needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -46,6 +47,20 @@ class Part(Generic[Result]):
         if not marts.has(self.needs.required):
             return None
         return self.compute(Source(marts, self.needs, segment))
+
+    @contextmanager
+    def contained(self, marts: Marts, segment: str | None = None) -> Iterator[None]:
+        """Records a failure for the page and the terminal, so that it costs only this part."""
+        try:
+            yield
+        except Exception as error:
+            where = "" if segment is None else f", first in segment {segment!r}"
+            cause = str(error).partition("\n")[0]
+            marts.faults.setdefault(
+                self.title,
+                f'A bug in Attrition left "{self.title}" out of the report{where} '
+                f"({type(error).__name__}: {cause}). The tables are not affected.",
+            )
 
 
 def part(

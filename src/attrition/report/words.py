@@ -23,12 +23,14 @@ def amount(value: float) -> str:
 
 
 def percent(share: float, digits: int = 1) -> str:
-    """Never rounds a share that is neither none nor all to 0% or 100%."""
+    """Never rounds a share to 0% or 100%, nor pads with zeros one that came already rounded."""
     step = 10 ** -(digits + 2)
     if 0 < share < step / 2:
         return f"under {step:.{digits}%}"
     if 1 - step / 2 <= share < 1:
         return f"over {1 - step:.{digits}%}"
+    while digits and round(share, digits + 1) == share:
+        digits -= 1
     return f"{share:z,.{digits}%}"
 
 

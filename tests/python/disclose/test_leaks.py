@@ -96,11 +96,11 @@ def test_planted_in_the_inputs_of_an_audit(build, tmp_path):
 
     assert leaks(results, totals) == {k: {".duckdb", ".parquet", ".csv", ".html"} for k in KINDS}
     assert leaks(out, totals) == {}
-    assert "\n2014,0.6666," in (out / "csv/audit__summary.csv").read_text()
+    assert "\n2014,0.667," in (out / "csv/audit__summary.csv").read_text()
     assert "orphan_predictions" in (out / "csv/ledger__violations.csv").read_text()
     page = (out / "report.html").read_text()
-    assert "66.66%" in page
-    assert "An invariant fails" in page
+    assert "66.7%" in page
+    assert "invariants fail: archived models with no date, faults" in page
     assert "follows a disclosure policy" in page
 
 
@@ -144,8 +144,11 @@ def test_planted_in_the_results_of_every_domain(demo, planted, tmp_path):
     assert hidden
     assert [line for line in hidden if "Zanzibar" not in line] == []
     page = (out / "report.html").read_text()
-    for chart in ("curves", "track_record", "strategies", "hazard_ratios", "warning", "status_gap"):
+    charts = "curves track_record strategies calibration hazard_ratios warning both_rates rules"
+    for chart in charts.split():
         assert f'<figure id="{chart}"' in page
+    assert "All 3 hold" in page
+    assert 'class="fault"' not in page
 
 
 def test_prices_under_neutral_names_change_nothing_disclosed(planted, tmp_path, monkeypatch):

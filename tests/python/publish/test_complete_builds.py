@@ -1,6 +1,7 @@
 """Which builds publish."""
 
 import contextlib
+import json
 import re
 import shutil
 from types import SimpleNamespace
@@ -8,6 +9,8 @@ from types import SimpleNamespace
 import jinja2
 import pytest
 from builds import PROJECT, run_dbt
+
+from attrition.cli.dbt_build import _follow
 
 SOUND = {
     "seed": "success",
@@ -26,7 +29,7 @@ def _return(_):
     raise ReturnedError
 
 
-def statements(statuses, project="attrition", **arguments):
+def statements(statuses, project="attrition", messages=("",), **arguments):
     """The SQL that the hook runs after a build with these results."""
 
     def node(name, kind, tags=()):
@@ -46,7 +49,8 @@ def statements(statuses, project="attrition", **arguments):
         "modules": {"re": re},
         "attrition": SimpleNamespace(text_literal=repr),
         "env_var": lambda _, default: default,
-        "run_query": lambda sql: ran.append(sql) or [[""]],
+        "run_query": lambda sql: ran.append(sql) or [[message] for message in messages],
+        "exceptions": {"warn": lambda message: ran.append(f"warn: {message}")},
         "log": lambda *_, **__: None,
         "return": _return,
     }
@@ -61,7 +65,12 @@ def statements(statuses, project="attrition", **arguments):
 
 @pytest.mark.parametrize("change", [{}, {"rule": "fail"}, {"check": "warn"}])
 def test_a_complete_build_publishes_whatever_it_finds(change):
-    assert statements(SOUND | change) == ["select attrition_publish(['a__mart'], 'here/results')"]
+    call = "attrition_publish(['a__mart'], 'here/results')"
+    assert statements(SOUND | change) == [f"select unnest({call})"]
+
+
+def test_a_fault_in_the_report_is_a_warning():
+    assert statements(SOUND, messages=["", "A bug"])[1:] == ["warn: A bug"]
 
 
 @pytest.mark.parametrize(
@@ -93,3 +102,9 @@ def test_an_empty_build_is_green_and_keeps_the_last_good_copy(demo, tmp_path):
     assert built.returncode == 0, built.output
     assert "Nothing was published" in built.output
     assert {path: path.read_bytes() for path in out.rglob("*.*")} == good
+
+
+def test_the_command_line_passes_warnings_on(capsys):
+    event = {"info": {"level": "warn", "name": "JinjaLogWarning"}, "data": {"msg": "A bug"}}
+    assert _follow([json.dumps(event)]) == []
+    assert "Warning: A bug\n" in capsys.readouterr().err

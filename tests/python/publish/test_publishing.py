@@ -7,6 +7,7 @@ import pytest
 
 from attrition.errors import InputError
 from attrition.publish import results
+from attrition.publish.dbt_plugin import Plugin
 from attrition.publish.tables import write_tables
 
 HOLD = """
@@ -74,6 +75,34 @@ def test_a_failure_while_writing_changes_nothing(tmp_path):
     with pytest.raises(duckdb.CatalogException):
         publish(tmp_path, 2, ["a__one", "a__missing"])
     assert contents(tmp_path) == good
+
+
+def test_a_part_that_fails_costs_only_itself_and_is_named(tmp_path):
+    with duckdb.connect() as warehouse:
+        warehouse.execute(
+            """
+            create table audit__cohort_rates as select '<b>' as cohort_view, 0.5 as hit_rate;
+            create table run__notes as select 'churn' as part, null::text as reason;
+            create table audit__summary as select 0.5 all_cohort_rate, null live_only_rate, 0 gap;
+            create table cohorts__retention_curves as from (values ('a', 0.5), ('b', 'nan'::double))
+                t(segment, retention_on), (select 0 as age, 1 as retention_on_or_after)
+            """
+        )
+        marts = [name for (name,) in warehouse.sql("show tables").fetchall()]
+        Plugin("publish", {}).configure_connection(warehouse)
+        call = "select unnest(attrition_publish(?, ?))"
+        problem, *faults = [
+            m for (m,) in warehouse.execute(call, [marts, str(tmp_path)]).fetchall()
+        ]
+
+    assert problem == ""
+    assert sorted(path.stem for path in tmp_path.glob("csv/*")) == marts
+    assert len(faults) == 4
+    assert "\"Retention curves\" out of the report, first in segment 'b'" in faults[-1]
+    page = (tmp_path / "report.html").read_text()
+    assert page.count('<p class="fault">') == 4
+    assert "KeyError: &#39;&lt;b&gt;" in page
+    assert '<figure id="curves"' in page
 
 
 def test_only_its_own_stale_files_are_removed(tmp_path):

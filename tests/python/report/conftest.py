@@ -23,7 +23,7 @@ def report_of(published, tmp_path):
 
     def write():
         published.close()
-        write_report(tmp_path / "attrition.duckdb", tmp_path / "report.html")
+        assert write_report(tmp_path / "attrition.duckdb", tmp_path / "report.html") == []
         return tmp_path / "report.html"
 
     return write
@@ -58,6 +58,7 @@ def open_report(browser):
         page.on("request", on_request)
         page.goto(path.as_uri())
         page.wait_for_selector("main[aria-busy=false]", state="attached")
+        complaints.extend(page.locator(".fault").all_inner_texts())
         return page
 
     yield open_page

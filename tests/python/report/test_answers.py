@@ -32,7 +32,10 @@ def marts_of(**tables):
 
 
 def answer_from(**tables):
-    ((_, answer),) = opening_answers(marts_of(**tables))
+    marts = marts_of(**tables)
+    answers = opening_answers(marts)
+    assert not marts.faults
+    ((_, answer),) = answers
     return answer
 
 
@@ -51,7 +54,8 @@ def test_the_forecast_takes_the_range_of_all_segments_together():
 def test_the_forecast_says_how_many_segments_it_leaves_out():
     part = f"select * replace ('a' as segment, false as is_all_segments) from ({SUMMARY})"
     answer = answer_from(
-        forecast__summary=f"{part} union all {SUMMARY}",
+        forecast__summary=f"{part} union all {SUMMARY} union all "
+        f"select * replace ('too new' as segment, 'orders' as metric) from ({part})",
         cohorts__panel="select unnest(['a', 'too new']) as segment",
     )
     assert answer.text.endswith("No forecast could be made in 1 segment.")
@@ -91,13 +95,14 @@ def test_revenue_at_risk_adds_segments_and_says_whom_it_leaves_out():
         cohorts__panel="select 'too small' as segment",
     )
     assert answer.text.startswith(
-        "Of 1,000 current customers, about 40 are expected to be lost in the next 13 weeks. That "
-        "puts 450 of revenue at risk, out of 6,000 at their usual rate of spending. Churn is "
-        "inferred: lost means no activity for 13 weeks. Tested on the last 13 weeks, the scores "
-        "expected 8 losses and there were 11. Not counted: 7 customers already lapsed. No score "
-        "could be given in 1 segment."
+        "Of 1,000 current customers, about 40 are expected to be lost in the next 13 weeks. Churn "
+        "is inferred: lost means no activity for 13 weeks. Tested on the last 13 weeks, the scores "
+        "expected 8 losses and there were 11. Valuing each customer at 13 weeks of their lifetime "
+        "spending rate puts 450 at risk, 8% of the value of them all. That is no forecast of lost "
+        "revenue: it ignores season, trend and who comes back. Not counted: 7 customers "
+        "already lapsed. No score could be given in 1 segment."
     )
-    assert "inferred churn" in answer.tags
+    assert (answer.unit, answer.tags) == ("revenue at past spending rates", ["inferred churn"])
 
 
 @pytest.mark.parametrize(
@@ -116,12 +121,25 @@ def test_the_gap_is_called_real_only_outside_its_interval(live, gap, ending):
         audit__summary=f"select columns(*)::double from (values (0.5, {live}, {gap})) "
         "as given(all_cohort_rate, live_only_rate, gap, gap_lower, gap_upper)"
     )
-    assert answer.text.startswith("All models together hit 50.00%")
+    assert answer.text.startswith("All models together hit 50% of")
     assert answer.text.endswith(ending)
 
 
+def test_with_nothing_graded_there_is_no_rate():
+    summary = "select 0 as n, null as all_cohort_rate, null as live_only_rate, null as gap"
+    assert answer_from(audit__summary=summary).figure == "No rate"
+
+
+def test_kinds_of_violation_are_not_passed_off_as_their_count():
+    answer = answer_from(ledger__violations="select 'no_orphan_predictions' as invariant")
+    assert answer.text.endswith("fails: missing models that left predictions.")
+
+
 def test_invariants_are_counted_once_each():
-    broken = "select 'no_orphan_predictions' as invariant from range({})"
+    broken = (
+        "select 'no_orphan_predictions' as invariant, range as model_id, null as entry_id, "
+        "'' as detail from range({})"
+    )
     assert answer_from(ledger__violations=broken.format(0)).figure == "All 3 hold"
     answer = answer_from(ledger__violations=broken.format(1200))
     assert (answer.figure, answer.is_alarming) == ("1 of 3 fails", True)
@@ -161,7 +179,9 @@ def test_a_ready_made_triangle_has_no_total_where_a_cell_is_unknown():
         (words.amount(0), "0"),
         (words.percent(0.0001), "under 0.1%"),
         (words.percent(0.9999), "over 99.9%"),
-        (words.percent(1), "100.0%"),
+        (words.percent(1), "100%"),
+        (words.percent(0.579, 2), "57.9%"),
+        (words.percent(0.57902, 2), "57.90%"),
     ],
 )
 def test_rounding_keeps_the_meaning(said, expected):

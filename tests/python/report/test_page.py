@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from attrition.cli.main import main
 from attrition.cli.summary import summary_lines
 from attrition.report import answers
+from attrition.report.charts.routes import warning
 from attrition.report.contents import SECTIONS
 from attrition.report.marts import Marts
 from attrition.report.page import render_report
@@ -54,7 +55,21 @@ def test_a_domain_with_no_tables_is_absent(published):
 def test_empty_marts_give_a_page_with_no_charts(published):
     for table in tables_of(published):
         published.execute(f"delete from {table}")
-    assert "<figure" not in render_report(Marts(published))
+    marts = Marts(published)
+    assert "<figure" not in render_report(marts)
+    assert not marts.faults
+
+
+def test_a_route_on_which_nobody_was_lost_has_no_share_warned(published):
+    published.execute("update churn__warning_horizons set warned_share = null")
+    marts = Marts(published)
+    names = warning.read(marts, marts.segments[0])[""].figure["layout"]["yaxis"]["ticktext"]
+    assert names[0] == "All routes<br>none lost"
+
+
+def test_a_chart_names_every_table_that_it_reads(demo):
+    page = (demo.folder / "results/report.html").read_text(encoding="utf-8")
+    assert "<figcaption>cohorts__panel, forecast__cohorts</figcaption>" in page
 
 
 def test_a_million_customers_in_many_segments_stay_under_ten_megabytes(published, report_of):
@@ -91,7 +106,7 @@ def test_a_million_customers_in_many_segments_stay_under_ten_megabytes(published
 
 def test_the_command_writes_the_same_report_as_the_build(demo, tmp_path):
     shutil.copy(demo.folder / "results/attrition.duckdb", tmp_path)
-    result = CliRunner().invoke(main, ["report", str(tmp_path)])
+    result = CliRunner().invoke(main, ["report"], env={"ATTRITION_RESULTS": str(tmp_path)})
     assert result.output == f"{tmp_path / 'report.html'}\n"
     built = (demo.folder / "results/report.html").read_bytes()
     assert (tmp_path / "report.html").read_bytes() == built

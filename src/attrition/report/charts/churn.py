@@ -61,7 +61,7 @@ def priority_list(source: Source) -> Views:
         ("priority_rank", "Rank", "count"),
         ("customer_id", "Customer", "text"),
         ("churn_probability", "Chance of loss", "percent"),
-        *([("expected_value", "Usual spend", "amount")] if has_value else []),
+        *([("expected_value", "Past spend per 13 weeks", "amount")] if has_value else []),
         *([("priority", "At risk", "amount")] if has_value else []),
         ("last_active_on", "Last active", "unbroken"),
         ("reason_1", "What raises the score", "text"),
@@ -71,8 +71,7 @@ def priority_list(source: Source) -> Views:
     answer = at_risk.read(source.marts, source.segment)
     caption = words.sentences(
         answer.text if answer else INFERRED if basis_tags(rows[0]) else "",
-        "The rank is the chance of loss in 13 weeks"
-        + (" times usual spend over that time." if has_value else "."),
+        "The rank is the chance of loss in 13 weeks" + (" times past spend." if has_value else "."),
         "It does not say who can be won back.",
         f"The list and its download hold the first {limit:,}; churn__scores has all {scored:,}."
         if scored > limit
@@ -85,8 +84,8 @@ def priority_list(source: Source) -> Views:
 
 @part(
     "Calibration",
-    {"churn__calibration": "segment decile basis predicted observed observed_lower observed_upper"},
-    {"churn__calibration": "customers"},
+    {"churn__calibration": "segment decile basis predicted observed"},
+    {"churn__calibration": "customers observed_lower observed_upper"},
 )
 def calibration(source: Source) -> Views:
     rows = source.rows("from churn__calibration order by decile")
@@ -101,16 +100,20 @@ def calibration(source: Source) -> Views:
     trace = dots("Deciles", BLUE, "circle", tips)
     trace |= {"x": pluck(rows, "predicted"), "y": pluck(rows, "observed")}
     trace["error_y"] = whiskers(rows, "observed", "observed_lower", "observed_upper", BLUE)
-    top = min(1, 1.05 * max(pluck(rows, "predicted") + pluck(rows, "observed_upper")))
+    top = min(1, 1.05 * max(max(r.predicted, r.observed_upper or r.observed, 0.01) for r in rows))
     span = [-0.02 * top, 1.02 * top]
     diagonal = {"type": "line", "x0": 0, "y0": 0, "x1": top, "y1": top, "layer": "below"}
     diagonal["line"] = {"color": GREY, "width": 1, "dash": "dot"}
-    inside = sum(row.observed_lower <= row.predicted <= row.observed_upper for row in rows)
     caption = (
         "Scores made 13 weeks before the as-of date, against what followed. On the dotted line "
-        f"they were exact. In {inside} of {words.count(len(rows), 'risk group')}, the prediction "
-        "is within the outcome's 95% interval."
+        "they were exact."
     )
+    if None not in pluck(rows, "observed_lower") + pluck(rows, "observed_upper"):
+        inside = sum(row.observed_lower <= row.predicted <= row.observed_upper for row in rows)
+        caption += (
+            f" In {inside} of {words.count(len(rows), 'risk group')}, the prediction is within "
+            "the outcome's 95% interval."
+        )
     x = axis("Predicted chance of loss", range=span, **PERCENT)
     y = axis("Share lost", range=span, **PERCENT)
     drawn = figure([trace], x, y, hovermode="closest", shapes=[diagonal])
@@ -205,7 +208,8 @@ def hazard_ratios(source: Source) -> Views:
         "Right of 1, the trait goes with "
         + ("leaving sooner." if rows[0].event == "churn" else "coming back sooner, which is good."),
         "The snapshot freezes traits early in each customer's life; the other protocol follows "
-        "them. These are associations, with 95% intervals.",
+        "them. Each ratio is for yes against no, or for one standard deviation more. These are "
+        "associations, with 95% intervals.",
         "A star marks a trait whose two ratios clearly point opposite ways."
         if reversed_ones
         else "",

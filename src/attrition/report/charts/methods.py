@@ -204,7 +204,7 @@ def strategies(source: Source) -> Views:
         }
         caption = (
             "Error on existing cohorts at held-out dates. A star marks a difference from the floor "
-            "that is too large for chance. "
+            "that passes a lenient test against chance. "
             "The oracle picked the handover age with the least error by cohort, in hindsight. "
             "It cannot be had, and on totals it can lose."
         )

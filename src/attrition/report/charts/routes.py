@@ -103,10 +103,11 @@ def warning(source: Source) -> Views:
         return {}
     caption = (
         "The median and middle half, among customers who gave warning. Only the replayed figure "
-        "is time to act. It is left out where warnings were no commoner than false alarms."
+        "is time to act. It is left out where warnings were no commoner than false alarms on "
+        "all routes."
     )
     x = axis(f"Weeks before {rows[0].measured_back_from}", rangemode="tozero")
-    names = [f"{row.route}\n{words.percent(row.warned_share or 0, 0)} warned" for row in rows]
+    names = [f"{row.route}\n{_share_warned(row)}" for row in rows]
     drawn = row_figure(traces, x, names, showlegend=True)
     return {"": View(caption, drawn, tags=["hindsight", *basis_tags(rows[0])])}
 
@@ -137,6 +138,12 @@ def false_alarms(source: Source) -> Views:
     x = axis("Share under an alarm", rangemode="tozero", **PERCENT)
     drawn = row_figure(traces, x, pluck(rows, "route"), showlegend=True)
     return {"": View(caption, drawn, tags=basis_tags(rows[0]))}
+
+
+def _share_warned(row: Row) -> str:
+    if row.warned_share is None:
+        return "none lost"
+    return f"{words.percent(row.warned_share, 0)} warned"
 
 
 def _warned_tip(row: Row) -> str:

@@ -1,11 +1,12 @@
 """The default forecast against four baselines, on reference files and simulated businesses.
 
 The error is the WAPE of each later period's sum over the cohorts that existed at the origin,
-averaged over origins. `python benchmarks/forecast_accuracy.py [files | simulated]`
+averaged over origins. `python benchmarks/forecast_accuracy.py [three | files | simulated]`, where
+`three` is the quick part of `files`.
 """
 
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -112,7 +113,7 @@ def show(title, results):
     return overall
 
 
-def on_files():
+def on_files(only_three=False):
     frames = []
     for name in FILES:
         history = read_history(name)
@@ -120,13 +121,16 @@ def on_files():
         origins = range(
             triangle.first_period + LEAST_HISTORY - 1, triangle.origin - LEAST_OUTCOMES + 1
         )
+        if only_three:
+            origins = [triangle.origin - back for back in MONTHS_BACK]
         frame = pd.DataFrame(evaluate(history, origins, 12))
         frames.append(frame.assign(data=name, origin=triangle.origin - frame.origin))
     results = pd.concat(frames)
     three = show("Three origins", results[results.origin.isin(MONTHS_BACK)])
     listed = np.exp(np.log(LISTED_PER_METRIC).mean())
     print(f"Default over the listed per-metric choice: {three.default / listed:.3f}")
-    show("All usable origins", results)
+    if not only_three:
+        show("All usable origins", results)
 
 
 def on_simulations():
@@ -140,5 +144,6 @@ def on_simulations():
 
 
 if __name__ == "__main__":
+    parts = {"three": partial(on_files, True), "files": on_files, "simulated": on_simulations}
     for part in sys.argv[1:] or ["files", "simulated"]:
-        {"files": on_files, "simulated": on_simulations}[part]()
+        parts[part]()

@@ -6,7 +6,7 @@ import numpy as np
 
 from attrition.forecast import terms
 from attrition.forecast.arrivals import Arrivals
-from attrition.forecast.glm import FREE_SD, Design, Fit, fit_glm
+from attrition.forecast.glm import FREE_SD, Design, Fit, Term, fit_glm
 from attrition.forecast.triangle import Flags, Floats, Integers, Triangle, ratio
 
 YEARS_READ = 4
@@ -15,6 +15,8 @@ HALF_LIFE_YEARS = 2.0
 # Each member corrects a cohort's level by its recent misses, halving their weight in these years.
 MEMORIES = {"apc": None, "apc_recent": 0.5, "apc_latest": 0.1}
 CORRECTION_SD = 0.7
+SPELL_SD = 0.1
+LASTING_YEARS = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,11 @@ def project_apc(
     offset = np.zeros(ages.shape)
     offset[:existing] = np.log(exposure)
     years_ago = np.maximum(triangle.origin - periods, 0) / per_year
-    design = _design(triangle, births, periods, offset, per_year, is_count)
+    spells = terms.spells(len(periods), per_year, SPELL_SD)
+    design = _design(triangle, births, periods, offset, spells, per_year, is_count)
     fit = fit_glm(design, gross, 0.5 ** (years_ago / HALF_LIFE_YEARS))
     _hold_unseen_ages(fit, gross, ages, triangle.is_opening)
+    fit.effects[1][-horizon:] += _new_level(fit.effect_of(spells), horizon, per_year)
     means = np.where(ages > 0, fit.means(), 0)
     # Cells that refunds made negative have no logarithm; they lower every forecast alike.
     net_share = np.nansum(values) / np.nansum(gross)
@@ -101,6 +105,7 @@ def _design(
     births: Integers,
     periods: Integers,
     offset: Floats,
+    spells: Term,
     per_year: int,
     is_count: bool,
 ) -> Design:
@@ -116,14 +121,16 @@ def _design(
     by_period = [
         terms.trend(len(periods), per_year, 0.05),
         terms.drift(periods, per_year, 0.05, knots_per_year=4),
-        terms.spells(len(periods), per_year, 0.1),
+        spells,
         *terms.season(periods, per_year, 0.15),
         terms.shocks(len(periods), 0.03),
     ]
+    renewal_sd = terms.likely_renewal(triangle, per_year)
+    by_age = terms.ageing(age_count, len(periods), per_year, is_count, renewal_sd)
     return Design(
         offset,
         [cohort, period, np.where(is_opening[:, None], age_count + period, ages)],
-        [by_cohort, by_period, terms.ageing(age_count, len(periods), per_year, is_count)],
+        [by_cohort, by_period, by_age],
         np.where(is_opening, FREE_SD, np.nan),
     )
 
@@ -135,6 +142,21 @@ def _hold_unseen_ages(fit: Fit, values: Floats, ages: Integers, is_opening: Flag
     curve = fit.effects[-1][: ages.max() + 1]
     # The ceiling looks back a way, since the oldest age has few readings and may be an odd one.
     curve[oldest:] = np.minimum(curve[oldest:], curve[(oldest + 1) // 2 : oldest + 1].max())
+
+
+def _new_level(spells: Floats, horizon: int, per_year: int) -> Floats:
+    """What stops a spell from fading. One too large and too long to be luck is a new level.
+
+    A price rise, a paywall and the end of sales all look like this.
+    """
+    past, ahead = spells[:-horizon], spells[-horizon:]
+    recent = past[-max(round(LASTING_YEARS * per_year), 2) :]
+    lasting = float((recent * np.sign(past[-1])).min())
+    if lasting <= SPELL_SD:
+        return np.zeros(horizon)
+    kept = float(np.sign(past[-1])) * (lasting - SPELL_SD**2 / lasting)
+    faded: Floats = 1 - ahead / past[-1]
+    return kept * faded
 
 
 def _average_cohort(fit: Fit, triangle: Triangle, per_year: int) -> float:

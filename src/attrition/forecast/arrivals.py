@@ -1,16 +1,17 @@
 """The sizes of cohorts still to come."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from attrition.forecast import terms
-from attrition.forecast.glm import Design, fit_glm
+from attrition.forecast.glm import Design, Term, fit_glm
 from attrition.forecast.triangle import Floats, Triangle
 
 YEARS_READ = 6
 # Sizes in other units than customers have no counting noise; shocks take its place.
 NOISE_OF_AMOUNTS = 0.002
+MOST_OVER_GUESS = 1.5
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,17 @@ def forecast_arrivals(
     if not np.nansum(series) > 0:
         return Arrivals(np.zeros(horizon), np.zeros((horizon, horizon)))
 
-    count = len(periods)
+    count, seen = len(periods), len(periods) - horizon
+    season = terms.season(periods, per_year, 0.15)
+    # A spike is known for one only when it has passed. Until then it may be a step.
+    passed = seen - max(per_year // 6, 2)
     shapes = [
         terms.constant(count),
-        terms.line(count, per_year, _likely_growth(triangle, per_year)),
-        terms.trend(count, per_year, 0.15),
+        _restrained(terms.line(count, per_year, _likely_growth(triangle, per_year))),
+        _restrained(terms.trend(count, per_year, 0.15)),
         terms.drift(periods, per_year, 0.15),
-        *terms.season(periods, per_year, 0.15),
-        terms.shocks(count, 0.1),
+        *(season if seen >= 2 * per_year else map(_restrained, season)),
+        replace(terms.shocks(count, 0.1), outliers=passed),
         terms.catch_up(periods, triangle, per_year, 0.7),
     ]
     design = Design(np.zeros((1, count)), [np.arange(count)[None]], [shapes], np.ones(1))
@@ -46,6 +50,11 @@ def forecast_arrivals(
     fit = fit_glm(design, series[None], np.ones(1), noise)
     expected = fit.means()[:, -horizon:]
     return Arrivals(expected[0], fit.total_covariance(expected))
+
+
+def _restrained(term: Term) -> Term:
+    """Left free, a term that compounds or repeats would explain a launch, and forecast another."""
+    return replace(term, largest_sd=MOST_OVER_GUESS * term.sd)
 
 
 def _likely_growth(triangle: Triangle, per_year: int) -> float:

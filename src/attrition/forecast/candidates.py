@@ -7,6 +7,7 @@ import numpy as np
 
 from attrition.forecast.apc import Projection, modelled_periods, project_apc
 from attrition.forecast.arrivals import Arrivals, forecast_arrivals
+from attrition.forecast.first_year import damp_first_year
 from attrition.forecast.grid import forecast_grid
 from attrition.forecast.history import COUNTS, History, Plan
 from attrition.forecast.sbg import BetaGeometric, never_rises
@@ -38,6 +39,7 @@ def propose(history: History, plan: Plan) -> dict[str, Candidates]:
     """Candidates for each metric that is forecast directly, from the end of `history`."""
     proposed = {}
     arrivals = None
+    of_customers = history.survivors and BetaGeometric.fit(history.survivors)
     for metric in history.direct:
         triangle, sizes = history.metrics[metric], cohort_sizes(history, metric)
         if arrivals is None or history.sizes is None:
@@ -53,13 +55,13 @@ def propose(history: History, plan: Plan) -> dict[str, Candidates]:
             per_year=plan.per_year,
             is_count=metric in COUNTS,
         )
-        model = project(triangle, exposure[:, None])
+        model = damp_first_year(project(triangle, exposure[:, None]), triangle, plan.per_year)
         paths = model.paths | _adjusted(triangle, model.calendar, plan)
         plain = forecast_grid(triangle, [PLAIN_DECAY], plan.horizon, plan.max_ratio)
         paths[PLAIN_DECAY.specification] = plain[0]
 
         survivors = survivors_of(history, metric)
-        retention = survivors and BetaGeometric.fit(survivors)
+        retention = BetaGeometric.fit(triangle) if survivors is triangle else of_customers
         if survivors and retention:
             remaining = retention.project(survivors, plan.horizon)
             if survivors is not triangle:

@@ -54,13 +54,14 @@ class Comparisons:
 
     def strategies(self) -> Iterator[Record]:
         specifications = self.plan.specifications
-        for metric, backtest in self.backtests.items():
+        for metric, backtest in self.backtests.items() if self.held_out else ():
             hindsight = [backtest.scores[each.origin][ABSOLUTE_ERROR] for each in self.held_out]
+            oracle = handover_age(np.sum(hindsight, axis=0), specifications)
             for outlook in self.held_out:
                 origin = outlook.origin
                 losses = backtest.losses(origin)
                 choices = {name: pick(losses, specifications) for name, pick in STRATEGIES.items()}
-                choices["oracle"] = handover_age(np.sum(hindsight, axis=0), specifications)
+                choices["oracle"] = oracle
                 scores = {name: backtest.score_choice(origin, c) for name, c in choices.items()}
                 outcomes = self.history.metrics[metric].outcomes(origin, self.plan.horizon)
                 scores[self._published_as(metric)] = score(outlook.cohorts[metric], outcomes)
@@ -86,9 +87,9 @@ class Comparisons:
                 outcomes = np.where(is_deep, triangle.outcomes(origin, self.plan.horizon), np.nan)
                 for age in (each for each in switch_ages if each < triangle.ages.max()):
                     names = METHODS if has_active else METHODS[:-1]
-                    paths = {name: methods.apply(control, age, name) for name in names}
-                    for name, path in (paths | {"survival": control}).items():
-                        sums = score(path, outcomes)
+                    paths = [*(methods.apply(control, age, name) for name in names), control]
+                    scores = score(np.stack(paths), outcomes).swapaxes(0, 1)
+                    for name, sums in zip([*names, "survival"], scores, strict=True):
                         yield _row("handover", metric, name, origin, sums) | {"switch_age": age}
 
     def windows(self) -> Iterator[Record]:

@@ -32,11 +32,11 @@ def fill_gaps(paths: Floats, triangle: Triangle) -> None:
 
 def _smooth(paths: Floats, ages: Integers, level: Floats, decay: float) -> Floats:
     """Smooth along each row, filling its gaps in place, and return the final level."""
+    # Age 1 gets full weight: age 0, when everyone is active, says little about later ages.
+    weights = 1 / np.clip(ages, 1, SMOOTHED_PERIODS)
     for step in range(paths.shape[1]):
         level = level * decay
         value = np.where(np.isnan(paths[:, step]), level, paths[:, step])
         paths[:, step] = value
-        # Age 1 gets full weight: age 0, when everyone is active, says little about later ages.
-        weight = 1 / np.clip(ages[:, step], 1, SMOOTHED_PERIODS)
-        level = np.where(np.isnan(level), value, level + weight * (value - level))
+        level = np.where(np.isnan(level), value, level + weights[:, step] * (value - level))
     return level

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
 
 from attrition.forecast.candidates import survivors_of
 from attrition.forecast.cells import read_history
@@ -37,13 +38,14 @@ def fit_forecasts(cells: pa.Table, seed: pa.Table, settings: Settings) -> pa.Tab
     complete = cells.filter(pc.field("is_complete"))
     periods = pc.add(complete["cohort_index"], complete["age"]).to_numpy()
     now = int(periods.max()) if len(periods) else 0
-    origins = [*rolling_origins(int(periods.min(initial=now)), now, plan.horizon), now]
+    first_period = int(periods.min(initial=now))
+    origins = [*rolling_origins(first_period, now, plan.horizon), now]
 
     tables: list[pa.Table] = []
     summaries = {}
     for segment in sorted(cells["segment"].unique().to_pylist()):
         own = complete.filter(pc.field("segment") == segment)
-        table, summary = fit_segment(segment, own, origins, plan)
+        table, summary = fit_segment(segment, own, first_period, origins, plan)
         tables.append(table)
         if summary:
             summaries[segment] = summary
@@ -51,7 +53,7 @@ def fit_forecasts(cells: pa.Table, seed: pa.Table, settings: Settings) -> pa.Tab
 
 
 def fit_segment(
-    segment: str, cells: pa.Table, origins: list[int], plan: Plan
+    segment: str, cells: pa.Table, first_period: int, origins: list[int], plan: Plan
 ) -> tuple[pa.Table, dict[str, Summary]]:
     history, skipped = read_history(cells, origins[-1])
     tables = []
@@ -64,14 +66,16 @@ def fit_segment(
 
     start = max(history.metrics[metric].first_period for metric in history.direct)
     usable = [each for each in origins[:-1] if each - start + 1 >= PERIODS_BEFORE_AN_ORIGIN]
-    forecast, comparisons = forecast_segment(history, [*usable, origins[-1]], plan)
-    tables += [
-        *forecast.tables(segment),
-        *comparisons.tables(segment),
-        *_retention(segment, history),
-        *_notes(segment, forecast, plan),
-    ]
-    return combine(tables), forecast.summaries()
+    # The matrices are small: more threads are slower, and their number changes the last bits.
+    with threadpool_limits(1, "blas"):
+        forecast, comparisons = forecast_segment(history, [*usable, origins[-1]], plan)
+        tables += [
+            *forecast.tables(segment),
+            *comparisons.tables(segment),
+            *_retention(segment, history),
+            *_notes(segment, forecast, plan),
+        ]
+    return combine(tables), forecast.summaries(first_period)
 
 
 def _retention(segment: str, history: History) -> Iterator[pa.Table]:
@@ -95,7 +99,8 @@ def _notes(segment: str, forecast: SegmentForecast, plan: Plan) -> Iterator[pa.T
     elif periods <= plan.per_year:
         yield note(
             segment,
-            "No time of year has been seen twice, so a season is hard to tell from growth.",
+            "No time of year has been seen twice, so a season is hard to tell from growth, and "
+            "yearly renewals that have yet to come due are not in the forecast.",
             f"More than {plan.per_year} complete periods.",
         )
     if undefined := sorted(history.metrics.keys() - forecast.metrics):

@@ -20,6 +20,7 @@ GUESSED_NOISE = 0.1  # of an average cell
 LOOSE_START = 4.0
 ROW_SD = 0.25
 FREE_SD = 3.0
+TAIL_DEGREES = 3.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Term:
     sd: float
     is_learned: bool = True
     mean: float = 0.0
+    largest_sd: float = np.inf
+    outliers: int = 0  # this many first coefficients follow Student's t, so may be huge
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Design:
 class Fit:
     design: Design
     effects: list[Floats]  # for each axis, by level
+    coefficients: list[Floats]  # for each term, in the design's order
     row_effects: Floats
     dispersion: float  # a cell's variance over its mean
     covariance: Floats  # of the terms' coefficients
@@ -58,6 +62,12 @@ class Fit:
         total = self.design.offset + self.row_effects[:, None] + sum(e[at] for e, at in parts)
         means: Floats = np.exp(total)
         return means
+
+    def effect_of(self, term: Term) -> Floats:
+        """One term's part in the effects of its axis."""
+        terms = [each for axis in self.design.terms for each in axis]
+        pairs = zip(terms, self.coefficients, strict=True)
+        return term.basis @ next(values for each, values in pairs if each is term)
 
     def total_covariance(self, means: Floats) -> Floats:
         """[column, column] for sums over rows of the last columns, given their expected values."""
@@ -88,6 +98,9 @@ def fit_glm(
     guesses = np.array([term.sd**2 for term in terms])
     is_learned, is_shared = np.array([t.is_learned for t in terms]), np.isnan(design.row_sd)
 
+    largest = np.array([term.largest_sd**2 for term in terms])
+    has_outliers = np.concatenate([np.arange(t.basis.shape[1]) < t.outliers for t in terms])
+
     centres = np.array([term.mean for term in terms])[term_of]
     expected = np.split(basis @ centres, edges[1:-1])
     predictor = design.offset[known] + sum(e[at] for e, at in zip(expected, levels, strict=True))
@@ -95,7 +108,8 @@ def fit_glm(
     predictor = predictor + start
     coefficients, row_effects = np.zeros(len(term_of)), np.zeros(len(values))
     # Starting loose keeps a large effect from being pinned on the wrong term for good.
-    variances = np.where(is_learned, LOOSE_START, 1) * guesses
+    scales = np.where(is_learned, LOOSE_START, 1) * guesses
+    variances = scales[term_of]
     row_prior = np.where(is_shared, ROW_SD, design.row_sd) ** 2
     guessed_noise = GUESSED_NOISE**2 * float(y.mean())
     noise = dispersion or guessed_noise + float(
@@ -115,10 +129,11 @@ def fit_glm(
         )
         row_slopes = coupling * row_variance[:, None]
         hessian = _information(levels, bases, precision) - coupling.T @ row_slopes
-        covariance: Floats = inv(hessian + np.diag(1 / variances[term_of]), check_finite=False)
+        hessian[np.diag_indices_from(hessian)] += 1 / variances
+        covariance: Floats = inv(hessian, check_finite=False)
 
         by_level = [np.bincount(at, residual, len(b)) for at, b in zip(levels, bases, strict=True)]
-        score = np.concatenate(by_level) @ basis - coefficients / variances[term_of]
+        score = np.concatenate(by_level) @ basis - coefficients / variances
         row_score = np.bincount(row, residual, len(values)) - row_effects / row_prior
         step = covariance @ (score - row_score @ row_slopes)
         row_step = row_variance * row_score - row_slopes @ step
@@ -130,11 +145,14 @@ def fit_glm(
         if mean @ np.abs(change) < TOLERANCE * mean.sum() and steps > 2:
             break
 
-        measured = in_term @ (1 - np.diag(covariance) / variances[term_of])
+        measured = in_term @ (1 - np.diag(covariance) / variances)
         unsure = row_variance + np.einsum("rc,rc->r", row_slopes @ covariance, row_slopes)
         rows_measured = 1 - unsure / row_prior
-        learned = _variance(in_term @ coefficients**2, measured, guesses)
-        variances = np.where(is_learned, learned, guesses)
+        squares = coefficients**2 * (scales[term_of] / variances)
+        learned = _variance(in_term @ squares, measured, guesses)
+        scales = np.where(is_learned, np.minimum(learned, largest), guesses)
+        own = TAIL_DEGREES * scales[term_of] + coefficients**2 + np.diag(covariance)
+        variances = np.where(has_outliers, own / (TAIL_DEGREES + 1), scales[term_of])
         row_prior[is_shared] = _variance(
             (row_effects[is_shared] ** 2).sum(), rows_measured[is_shared].sum(), ROW_SD**2
         )
@@ -143,8 +161,10 @@ def fit_glm(
             seen = weight @ (y - np.exp(predictor)) ** 2 / (weight @ y)
             noise = float((len(y) * seen + guessed_noise) / (spare + 1))
 
-    effects = np.split(basis @ (centres + coefficients), edges[1:-1])
-    return Fit(design, effects, row_effects + start, noise, covariance, row_variance, row_slopes)
+    coefficients, row_effects = centres + coefficients, row_effects + start
+    effects = np.split(basis @ coefficients, edges[1:-1])
+    by_term = [coefficients[term_of == place] for place in range(len(terms))]
+    return Fit(design, effects, by_term, row_effects, noise, covariance, row_variance, row_slopes)
 
 
 def _variance(squares: Floats, measured: Floats, guess: Floats | float) -> Floats:

@@ -67,15 +67,20 @@ class SegmentForecast:
         ]
         yield records(segment, "member", members)
 
-    def summaries(self) -> dict[str, Summary]:
+    def summaries(self, first_period: int) -> dict[str, Summary]:
+        """`first_period` is the data's. A segment that began later had nothing until then."""
         now = self.outlooks[-1]
         summaries = {}
         for metric in now.new_cohorts.keys() - RATIOS.keys():
             triangle, horizon = self.history.metrics[metric], len(now.new_cohorts[metric])
+            periods = now.origin - np.arange(horizon)
+            # A ready-made triangle may just have left those periods out.
+            if self.history.sizes is not None:
+                periods = periods[(periods < first_period) | (periods >= triangle.first_period)]
             summaries[metric] = (
                 now.cohorts[metric].sum(),
                 now.new_cohorts[metric].sum(),
-                triangle.totals(now.origin - np.arange(horizon)).sum(),
+                triangle.totals(periods).sum(),
             )
         for metric, (above, below) in self.history.derived.items():
             summaries[metric] = tuple(ratio(*np.array([summaries[above], summaries[below]])))

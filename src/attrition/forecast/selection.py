@@ -15,7 +15,8 @@ Strategy = Callable[[Floats, Sequence[Specification]], Integers]
 
 def best(losses: Floats, fallback: int = 0) -> Integers:
     """The lowest along the first axis. Differences of rounding tie, and `fallback` wins ties."""
-    is_lowest = losses <= losses.min(axis=0) + 1e-9 * np.median(losses, axis=0)
+    ranked = np.sort(losses, axis=0)
+    is_lowest = losses <= ranked[0] + 1e-9 * ranked[(len(ranked) - 1) // 2]
     return np.where(is_lowest[fallback], fallback, np.argmax(is_lowest, axis=0))
 
 

@@ -11,6 +11,7 @@ SPELL_HALF_LIFE_YEARS = 0.25
 CATCH_UP_HALF_LIFE_YEARS = 1 / 3
 FASTER_WAVES = (2, 6)  # cycles a year at which one band of the season ends
 AGES_WITH_OWN_EFFECT = 60
+RENEWAL_SD = 0.1
 
 
 def constant(count: int) -> Term:
@@ -68,7 +69,9 @@ def catch_up(periods: Integers, triangle: Triangle, per_year: int, mean: float) 
     return Term(share[:, None], 0.5, is_learned=False, mean=mean)
 
 
-def ageing(count: int, opening_periods: int, per_year: int, is_count: bool) -> list[Term]:
+def ageing(
+    count: int, opening_periods: int, per_year: int, is_count: bool, renewal_sd: float
+) -> list[Term]:
     """A power law times an exponential, with bends, renewal dates and single odd ages.
 
     After the `count` ages come levels for an opening cohort. Its customers are of unknown age, so
@@ -87,10 +90,23 @@ def ageing(count: int, opening_periods: int, per_year: int, is_count: bool) -> l
         Term(by_age(logs), 0.15, mean=-0.25),
         Term(by_age(ages / per_year), 0.1, mean=-0.05),
         Term(by_age(np.maximum(logs - np.arange(0.5, logs.max(), 0.5), 0)), 0.15),
-        Term(by_age(is_anniversary.astype(float)), 0.1),
+        Term(by_age(is_anniversary.astype(float)), renewal_sd),
         Term(by_age(np.eye(count, min(count, AGES_WITH_OWN_EFFECT))), 0.03),
         Term(opening_years[:, None], 0.12, mean=-0.15 if is_count else 0),
     ]
+
+
+def likely_renewal(triangle: Triangle, per_year: int) -> float:
+    """Wide if the first anniversary dwarfs the ages before it, as with annual plans.
+
+    The first renewals all fall in the latest periods, and would otherwise pass for a good spell.
+    """
+    values = triangle.values[~triangle.is_opening, 1 : per_year + 1]
+    values = np.maximum(values[~np.isnan(values).any(axis=1)], 0)
+    if not (1 < per_year == values.shape[1] and values[:, -1].any()):
+        return RENEWAL_SD
+    share = values[:, :-1].mean() / values[:, -1].mean()
+    return max(-float(np.log(max(np.e * share, np.exp(-FREE_SD)))), RENEWAL_SD)
 
 
 def _fading(years: Floats, half_life: float) -> Floats:

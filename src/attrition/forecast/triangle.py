@@ -61,7 +61,7 @@ class Triangle:
     def at(self, ages: Integers) -> Floats:
         """Readings at a row of ages for each of the oldest `len(ages)` cohorts."""
         inside = (ages >= 0) & (ages < self.values.shape[1])
-        readings = np.take_along_axis(self.values[: len(ages)], np.where(inside, ages, 0), axis=1)
+        readings = self.values[np.arange(len(ages))[:, None], ages * inside]
         return np.where(inside, readings, np.nan)
 
     def outcomes(self, origin: int, horizon: int) -> Floats:

@@ -4,6 +4,7 @@ import pyarrow.compute as pc
 import pytest
 from forecast.forecast_cases import cells_of, fit, forecast, from_square, of_kind, simulate
 from numpy.testing import assert_allclose
+from threadpoolctl import threadpool_limits
 
 from attrition.forecast.rows import SCHEMA
 
@@ -78,6 +79,23 @@ def test_segments_sum_to_the_whole_whose_interval_is_narrower_than_theirs_added(
     assert summary.query(
         "segment == 'all' and metric == 'revenue'"
     ).previous.item() == pytest.approx(last_year)
+
+
+def test_a_segment_that_began_late_counts_in_the_previous_total():
+    old, young = (cells_of(simulate(0, 14, 50), cohorts) for cohorts in (None, range(10, 14)))
+    both = pa.concat_tables([old, renamed(young, "young")])
+    summary = of_kind(fit(both), "summary").query("metric == 'revenue'")
+    cells = both.to_pandas().query("metric == 'revenue' and cohort_index + age >= 2")
+    assert summary.previous[summary.segment.isna()].item() == pytest.approx(cells.value.sum())
+    assert of_kind(fit(both, horizon=15), "summary").previous.isna().all()
+
+
+def test_the_number_of_threads_changes_no_bit():
+    cells = cells_of({"seats": simulate(0, 40, 50)["orders"]}, is_triangle=True)
+    with threadpool_limits(1):
+        alone = fit(cells)
+    with threadpool_limits(2):
+        assert fit(cells).equals(alone)
 
 
 @pytest.mark.parametrize("unit", [1e-4, 1e6])

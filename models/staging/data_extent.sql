@@ -54,7 +54,7 @@ counted_days as (
     from dated_rows
     cross join clock
     where dated_rows.dated_on <= clock.as_of or dated_rows.dated_on is null
-    group by 1, 2, 3, 4
+    group by dated_rows.input_name, dated_rows.source_name, dated_rows.segment, dated_rows.dated_on
 ),
 
 segments as (

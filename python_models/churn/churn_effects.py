@@ -2,11 +2,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from attrition.blas_threads import one_blas_thread
 from attrition.churn.effects import SCHEMA, estimate_effects
 from attrition.churn.segments import fit_each, split_segments
 from attrition.settings import Settings
 
 
+@one_blas_thread()
 def model(dbt: Any, session: Any) -> pa.Table:
     sample = dbt.ref("attrition", "churn_sample").to_arrow_table()
     weeks = dbt.ref("attrition", "churn_customer_weeks").to_arrow_table()

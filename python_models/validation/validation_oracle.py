@@ -2,10 +2,12 @@ from typing import Any
 
 import pyarrow as pa
 
+from attrition.blas_threads import one_blas_thread
 from attrition.churn.segments import fit_each, split_segments
 from attrition.validation.oracle import SCHEMA, oracle_rows
 
 
+@one_blas_thread()
 def model(dbt: Any, session: Any) -> pa.Table:
     sample = dbt.ref("attrition", "churn_sample").to_arrow_table()
     weeks = dbt.ref("attrition", "churn_customer_weeks").to_arrow_table()

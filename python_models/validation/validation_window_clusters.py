@@ -2,9 +2,11 @@ from typing import Any
 
 import pyarrow as pa
 
+from attrition.blas_threads import one_blas_thread
 from attrition.validation.window_routes import cluster_windows
 
 
+@one_blas_thread()
 def model(dbt: Any, session: Any) -> pa.Table:
     windows = dbt.ref("attrition", "churn_change_windows").to_arrow_table()
     activity_weeks = dbt.ref("attrition", "churn_activity_weeks").to_arrow_table()

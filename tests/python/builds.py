@@ -52,7 +52,8 @@ def run_dbt(folder, variables, select=None, command="build"):
     finished = subprocess.run(
         [Path(sys.executable).with_name("dbt"), *arguments],
         cwd=PROJECT,
-        env=os.environ
+        # As in a user's shell, nothing outside the project limits the threads.
+        env={name: value for name, value in os.environ.items() if "_NUM_THREADS" not in name}
         | {
             "ATTRITION_DB": str(folder / "attrition.duckdb"),
             "DBT_TARGET_PATH": str(folder / "target"),

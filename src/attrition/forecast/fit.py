@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from threadpoolctl import threadpool_limits
 
+from attrition.blas_threads import one_blas_thread
 from attrition.forecast.candidates import survivors_of
 from attrition.forecast.cells import read_history
 from attrition.forecast.history import PERIODS_BEFORE_AN_ORIGIN, History, Plan, rolling_origins
@@ -66,8 +66,7 @@ def fit_segment(
 
     start = max(history.metrics[metric].first_period for metric in history.direct)
     usable = [each for each in origins[:-1] if each - start + 1 >= PERIODS_BEFORE_AN_ORIGIN]
-    # The matrices are small: more threads are slower, and their number changes the last bits.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         forecast, comparisons = forecast_segment(history, [*usable, origins[-1]], plan)
         tables += [
             *forecast.tables(segment),

@@ -28,6 +28,8 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	ATTRITION_DB=:memory: $(BIN)/sqlfluff lint models tests/*.sql
+	ATTRITION_DB=:memory: $(BIN)/sqlfluff lint --config .ci/triangle.sqlfluff \
+		$$(grep -rlF "enabled=attrition.is_on('triangle')" models)
 
 # The speed benchmarks. Run them on an idle machine.
 bench: $(READY)

@@ -38,6 +38,19 @@ CASES = {
         {},
         'looks like an id: it has 60 values for 60 customers, such as "s0" in row 2 of',
     ),
+    "too-many-periods": (
+        {"activity": ORDERS + "".join(f"b,{year}-01-01,1\n" for year in range(1850, 2024, 10))},
+        {},
+        "more than 2000 months from row 4 of",
+    ),
+    "too-many-cells": (
+        {
+            "activity": "customer_id,occurred_at,segment\n"
+            + "".join(f"{n},{1900 + n}-01-01,s{n % 40}\n" for n in range(120))
+        },
+        {},
+        "40 segments over 1429 months",
+    ),
     "conflicting-customer": (
         {"activity": ORDERS, "customers": "customer_id,signed_up_at\na,2024-01-01\na,2024-02-01\n"},
         {},

@@ -102,14 +102,17 @@ notes as (
         select
             null as segment,
             'The activity begins on ' || clock.first_activity_on || ', late in its period, so that '
-            || 'period undercounts the cohorts that signed up before it.' as reason,
+            || 'period may be undercounted, which can pass for growth.' as reason,
             'Activity from the first day of a period.' as needed
         from clock
         inner join {{ ref('attrition', 'periods') }} as periods
             on clock.first_activity_on between periods.period and periods.period_end
         where
             clock.first_activity_on - periods.period > periods.period_end - clock.first_activity_on
-            and periods.period > (select min(customers.cohort) from customers)
+            and (
+                periods.period > (select min(customers.cohort) from customers)
+                or clock.first_activity_on - periods.period > 31
+            )
 
         union all
         select

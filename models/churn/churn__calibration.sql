@@ -33,29 +33,21 @@ deciles as (
         cast(sum(cast(probability as decimal(18, 15))) as double) / count(*) as predicted
     from ranked
     group by segment, model, decile
-),
-
--- Wilson's 95% interval.
-intervals as (
-    select
-        *,
-        (lost + 1.9208) / (customers + 3.8416) as centre,
-        1.96 * sqrt(cast(lost as double) * (customers - lost) / customers + 0.9604)
-        / (customers + 3.8416) as margin
-    from deciles
 )
 
 select
-    intervals.segment,
-    intervals.decile,
+    deciles.segment,
+    deciles.decile,
     {{ attrition.churn_basis('not clock.has_churned_at') }} as basis,
     {{ attrition.churn_week_start(-attrition.churn_horizon(), 'clock.as_of') }} as scored_on,
-    intervals.customers,
-    intervals.lost,
-    intervals.predicted,
-    cast(intervals.lost as double) / intervals.customers as observed,
-    greatest(intervals.centre - intervals.margin, 0) as observed_lower,
-    least(intervals.centre + intervals.margin, 1) as observed_upper,
-    intervals.model
-from intervals
+    deciles.customers,
+    deciles.lost,
+    deciles.predicted,
+    cast(deciles.lost as double) / deciles.customers as observed,
+    {{ attrition.wilson_bound('lower', 'deciles.lost', 'deciles.customers', z=1.96) }}
+        as observed_lower,
+    {{ attrition.wilson_bound('upper', 'deciles.lost', 'deciles.customers', z=1.96) }}
+        as observed_upper,
+    deciles.model
+from deciles
 cross join clock

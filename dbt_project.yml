@@ -14,6 +14,8 @@ clean-targets: [target, logs]
 
 flags:
   send_anonymous_usage_stats: false
+  # Logging every query slows a build. For those, pass --log-level-file debug.
+  log_level_file: info
 
 on-run-end:
   - "{{ attrition.drop_stale_relations(results) }}"

@@ -41,8 +41,10 @@ HOST_VARIABLES = """vars:
 
 
 @pytest.fixture(autouse=True)
-def nothing_from_the_checkout(monkeypatch):
+def as_in_a_users_shell(monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    # uv compiles nothing, so with this set every command would compile every library again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 def run(*command, cwd):
@@ -61,6 +63,11 @@ def install(requirement, folder):
     pins = ("--constraint", PROJECT / "constraints.txt")
     run(UV, "pip", "install", "--python", environment, *pins, requirement, cwd=folder)
     return environment
+
+
+@pytest.fixture(scope="module")
+def from_git(tmp_path_factory):
+    return install(f"git+{PROJECT.as_uri()}@{revision()}", tmp_path_factory.mktemp("git"))
 
 
 def files_of(environment):
@@ -90,12 +97,12 @@ def test_the_wheel(tmp_path):
     check_the_main_job(install(next(tmp_path.glob("dist/*.whl")), tmp_path), tmp_path)
 
 
-def test_a_git_url(tmp_path):
-    check_the_main_job(install(f"git+{PROJECT.as_uri()}@{revision()}", tmp_path), tmp_path)
+def test_a_git_url(from_git, tmp_path):
+    check_the_main_job(from_git, tmp_path)
 
 
-def test_a_host_project(tmp_path):
-    dbt = install(f"git+{PROJECT.as_uri()}@{revision()}", tmp_path) / "bin/dbt"
+def test_a_host_project(from_git, tmp_path):
+    dbt = from_git / "bin/dbt"
     host = tmp_path / "shop"
     packages = json.dumps({"packages": [{"git": PROJECT.as_uri(), "revision": revision()}]})
     for name, text in (HOST | {"packages.yml": packages}).items():

@@ -29,12 +29,12 @@ def scratch(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def build(scratch):
-    def run(variables, select=None):
+    def run(variables, select=None, cold=False):
         key = hashlib.sha256(yaml.safe_dump([variables, select]).encode()).hexdigest()[:12]
         folder = scratch / f"build-{key}"
         with FileLock(folder.with_suffix(".lock")):
             if not (folder / "returncode").exists():
-                run_dbt(folder, variables, select)
+                run_dbt(folder, variables, select, cold=cold)
         return Build(folder)
 
     return run
@@ -42,7 +42,7 @@ def build(scratch):
 
 @pytest.fixture(scope="session")
 def demo(build):
-    return build({})
+    return build({}, cold=True)
 
 
 @pytest.fixture(scope="session")

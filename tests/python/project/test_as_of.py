@@ -33,7 +33,7 @@ def test_a_build_as_of_a_past_date_equals_a_build_on_the_cut_files(
                 "path": str(tmp_path / f"{label}_customers.parquet"),
                 "attributes": ["channel", "seats"],
             }
-        built = build(variables)
+        built = build(variables, cold=label == "cut")  # so the two differ in hash seed
         assert built.returncode == 0, built.output
         return built
 

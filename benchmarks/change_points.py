@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 from ruptures import Pelt
 
-from attrition.churn.changes.hindsight import MINIMUM_WEEKS, detect_deterioration
-from attrition.churn.changes.histories import Histories
+from attrition.churn.changes.hindsight import detect_deteriorations
+from attrition.churn.changes.histories import MINIMUM_WEEKS, Histories
 from attrition.churn.changes.replay import replay
 from attrition.simulate.business import simulate_business
 from attrition.simulate.market import FIRST_DAY, WEEKS
@@ -65,7 +65,7 @@ def cost(series, breakpoints):
 
 def main(customers=50_000):
     histories = simulated_histories(int(customers))
-    found, hindsight = timed(lambda: [detect_deterioration(x, DIRECTIONS) for x in histories])
+    found, hindsight = timed(lambda: detect_deteriorations(histories, DIRECTIONS))
     _, weekly = timed(lambda: replay(histories, DIRECTIONS))
 
     examined = [

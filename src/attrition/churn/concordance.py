@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from attrition.churn.panel import Flags, Floats, Integers
+from attrition.arrays import Flags, Floats, Integers
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigh
 
+from attrition.arrays import Floats, Integers
 from attrition.churn.partial_likelihood import Design, PartialLikelihood, Ties, encode
-from attrition.churn.risk_sets import Floats, Integers
 
 DropReason = Literal["constant", "collinear", "infinite", "no_events"]
 

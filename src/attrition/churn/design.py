@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from attrition.arrays import Flags, Floats
 from attrition.churn.meanings import Meaning, amount, level, meaning_of
-from attrition.churn.panel import Flags, Floats, Panel
+from attrition.churn.panel import Panel
 
 MOST_LEVELS = 12
 FEWEST_CUSTOMERS_IN_LEVEL = 10

@@ -8,10 +8,11 @@ import pandas as pd
 import pyarrow as pa
 from scipy.stats import norm
 
+from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.cox import CoxFit, fit_cox
 from attrition.churn.design import EVENTS_PER_COVARIATE, Covariate, Design, build_design
 from attrition.churn.overlap import distinct_columns, without_restatements
-from attrition.churn.panel import SNAPSHOT_TENURE, Flags, Floats, Integers
+from attrition.churn.panel import SNAPSHOT_TENURE
 from attrition.churn.partial_likelihood import Ties
 from attrition.churn.schoenfeld import Proportionality, check_proportional_hazards
 from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note

@@ -8,8 +8,9 @@ import numpy as np
 import xgboost
 from scipy.special import logit
 
+from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.cox import CoxFit, fit_cox
-from attrition.churn.panel import HORIZON_WEEKS, Cohort, Flags, Floats, Integers, Panel
+from attrition.churn.panel import HORIZON_WEEKS, Cohort, Panel
 
 PRIOR_EVENTS = 20
 TENURE_BENDS = (13, 52)

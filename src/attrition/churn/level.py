@@ -9,7 +9,8 @@ from itertools import product
 import numpy as np
 from scipy.special import softmax
 
-from attrition.churn.panel import HORIZON_WEEKS, Floats, Integers
+from attrition.arrays import Floats, Integers
+from attrition.churn.panel import HORIZON_WEEKS
 
 YEAR = 52.18
 # Standard deviations in log odds, from none to very large. The drift's is over a year.

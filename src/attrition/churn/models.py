@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.calibration import Calibration, calibrate
 from attrition.churn.design import Covariate, build_design
 from attrition.churn.learners import (
@@ -17,7 +18,7 @@ from attrition.churn.learners import (
     add_tenure_baseline,
     learn_weekly_log_risk,
 )
-from attrition.churn.panel import HORIZON_WEEKS, Cohort, Flags, Floats, Integers, Panel
+from attrition.churn.panel import HORIZON_WEEKS, Cohort, Panel
 from attrition.churn.segments import FEWEST_EVENTS, Segment
 
 FOLDS = 3

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from attrition.arrays import Floats
 from attrition.churn.meanings import meaning_of
-from attrition.churn.panel import Floats, Panel
+from attrition.churn.panel import Panel
 
 LARGEST_INFLATION = 10
 # Each with the flag for customers who have no such gap yet.

@@ -8,13 +8,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from attrition.arrays import Flags, Integers
+
 HORIZON_WEEKS = 13
 SNAPSHOT_TENURE = 13
 NEVER = 1_000_000
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 _STRUCTURE = (
     "customer_key",

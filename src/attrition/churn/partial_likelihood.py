@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from attrition.churn.risk_sets import Booleans, Floats, Integers, RiskSets
+from attrition.arrays import Flags, Floats, Integers
+from attrition.churn.risk_sets import RiskSets
 
 Ties = Literal["efron", "breslow"]
 
@@ -162,7 +163,7 @@ class PartialLikelihood:
 
 def _scale_risks(
     risk: RiskSets, predictor: Floats
-) -> Iterator[tuple[float, Floats, Floats, Booleans]]:
+) -> Iterator[tuple[float, Floats, Floats, Flags]]:
     """Yield a shift, row weights, each time's total weight, and the times for which they hold.
 
     One shift nearly always serves. An outlier can sit so far above the rest that they underflow;

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import logit
 
+from attrition.arrays import Floats
 from attrition.churn.design import Covariate
 from attrition.churn.learners import Features
 from attrition.churn.meanings import Meaning, meaning_of
 from attrition.churn.models import RiskModel
-from attrition.churn.panel import Floats
 
 REASONS = 3
 # Below this factor on the odds a theme is not worth a mention.

@@ -1,12 +1,9 @@
 """Sums over who is at risk at each event time, for intervals (start, stop]."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-Booleans = NDArray[np.bool_]
+from attrition.arrays import Flags, Floats, Integers
 
 
 class RiskSets:
@@ -18,7 +15,7 @@ class RiskSets:
     the run's level; a run of one time has level 0.
     """
 
-    def __init__(self, start: Floats, stop: Floats, event: Booleans, stratum: Integers) -> None:
+    def __init__(self, start: Floats, stop: Floats, event: Flags, stratum: Integers) -> None:
         times = np.unique(stop[event])
         stride = len(times) + 1
         entry = stratum * stride + np.searchsorted(times, start, side="right")

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import chi2, rankdata
 
+from attrition.arrays import Floats
 from attrition.churn.cox import CoxFit, invert
 from attrition.churn.partial_likelihood import Design, PartialLikelihood
-from attrition.churn.risk_sets import Floats
 
 # A trend with less than this share of its information to itself cannot be told from its level.
 _RANK_TOLERANCE = 1e-8

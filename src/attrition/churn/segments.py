@@ -9,7 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.churn.panel import Integers, Panel, signal_names
+from attrition.arrays import Integers
+from attrition.churn.panel import Panel, signal_names
 
 FEWEST_EVENTS = 10
 

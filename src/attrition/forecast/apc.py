@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from attrition.arrays import Flags, Floats, Integers
 from attrition.forecast import terms
 from attrition.forecast.arrivals import Arrivals
 from attrition.forecast.glm import FREE_SD, Design, Fit, Term, fit_glm
-from attrition.forecast.triangle import Flags, Floats, Integers, Triangle, ratio
+from attrition.forecast.triangle import Triangle, ratio
 
 YEARS_READ = 4
 FEWEST_PERIODS_READ = 12

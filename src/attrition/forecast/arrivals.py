@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from attrition.arrays import Floats
 from attrition.forecast import terms
 from attrition.forecast.glm import Design, Term, fit_glm
-from attrition.forecast.triangle import Floats, Triangle
+from attrition.forecast.triangle import Triangle
 
 YEARS_READ = 6
 # Sizes in other units than customers have no counting noise; shocks take its place.

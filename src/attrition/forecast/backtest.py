@@ -6,11 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from attrition.arrays import Floats, Integers
 from attrition.forecast.grid import forecast_grid
 from attrition.forecast.history import Plan
 from attrition.forecast.scores import ABSOLUTE_ERROR, band_starts, score
 from attrition.forecast.selection import winner
-from attrition.forecast.triangle import Floats, Integers, Triangle
+from attrition.forecast.triangle import Triangle
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from attrition.arrays import Floats
 from attrition.forecast.history import ACTIVE, COUNTS, ORDERS, PAYING, REVENUE, History
-from attrition.forecast.triangle import Floats, ratio
+from attrition.forecast.triangle import ratio
 
 
 def reconcile(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from attrition.forecast.triangle import Floats
+from attrition.arrays import Floats
 
 SHARES = {
     "apc": 0.7,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from attrition.arrays import Floats
 from attrition.forecast.backtest import Backtest
 from attrition.forecast.composition import chain_totals
 from attrition.forecast.grid import forecast_grid
@@ -23,7 +24,7 @@ from attrition.forecast.scores import (
     score,
 )
 from attrition.forecast.selection import STRATEGIES, handover, handover_age, per_cell
-from attrition.forecast.triangle import Floats, ratio
+from attrition.forecast.triangle import ratio
 
 WINDOWS = (3, 6, 12, 24, None)
 

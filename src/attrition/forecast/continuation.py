@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from attrition.forecast.triangle import Floats, Integers, Triangle
+from attrition.arrays import Floats, Integers
+from attrition.forecast.triangle import Triangle
 
 SMOOTHED_PERIODS = 4
 REMEMBERED_PERIODS = 24

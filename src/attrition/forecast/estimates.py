@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from attrition.arrays import Floats
 from attrition.forecast.history import CONVERSION, History
 from attrition.forecast.intervals import Estimate, calibrate
 from attrition.forecast.outlook import Outlook
-from attrition.forecast.triangle import Floats, ratio
+from attrition.forecast.triangle import ratio
 
 COHORT, PERIOD, HORIZON = LEVELS = ("cohort", "period", "horizon")
 # Revenue and payers rise and fall together, so only part of revenue's variance is in their ratio.

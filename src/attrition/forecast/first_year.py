@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from attrition.arrays import Floats
 from attrition.forecast.apc import Projection
-from attrition.forecast.triangle import Floats, Triangle, ratio
+from attrition.forecast.triangle import Triangle, ratio
 
 LIKELY_GROWTH = 0.2  # a year, in logs
 # A yearly wave of unknown phase tilts a line through one year by this many times its residual.

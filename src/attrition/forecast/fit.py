@@ -1,7 +1,8 @@
 """From cohort cells to rows of forecasts, comparisons and notes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,12 +19,19 @@ from attrition.forecast.specifications import read_specifications
 from attrition.forecast.summary import Summary, summary_tables
 from attrition.settings import Settings
 
+Part = tuple[str, pa.Table]  # A segment and its complete cells.
+Fitted = tuple[pa.Table, dict[str, Summary]]
+Spread = Callable[[Callable[[Part], Fitted], list[Part]], Iterable[Fitted]]
 
-def fit_forecasts(cells: pa.Table, seed: pa.Table, settings: Settings) -> pa.Table:
+
+def fit_forecasts(
+    cells: pa.Table, seed: pa.Table, settings: Settings, spread: Spread = map
+) -> pa.Table:
     """Forecast each segment of `cells`, from the last complete period of any of them.
 
     It has segment, metric, cohort_index, age, value, is_complete and is_opening_cohort; and
-    cohort_size and survivors, null where they are not known.
+    cohort_size and survivors, null where they are not known. Segments share their origins and a
+    summary, so pass them all; `spread` is a `map` that may fit each on another machine.
     """
     plan = Plan(
         read_specifications(seed),
@@ -41,20 +49,16 @@ def fit_forecasts(cells: pa.Table, seed: pa.Table, settings: Settings) -> pa.Tab
     first_period = int(periods.min(initial=now))
     origins = [*rolling_origins(first_period, now, plan.horizon), now]
 
-    tables: list[pa.Table] = []
-    summaries = {}
-    for segment in sorted(cells["segment"].unique().to_pylist()):
-        own = complete.filter(pc.field("segment") == segment)
-        table, summary = fit_segment(segment, own, first_period, origins, plan)
-        tables.append(table)
-        if summary:
-            summaries[segment] = summary
-    return combine([*tables, *summary_tables(summaries)])
+    segments = sorted(cells["segment"].unique().to_pylist())
+    parts = [(segment, complete.filter(pc.field("segment") == segment)) for segment in segments]
+    fit = partial(_fit_segment, first_period=first_period, origins=origins, plan=plan)
+    fitted = dict(zip(segments, spread(fit, parts), strict=True))
+    summaries = {segment: summary for segment, (_, summary) in fitted.items() if summary}
+    return combine([*(table for table, _ in fitted.values()), *summary_tables(summaries)])
 
 
-def fit_segment(
-    segment: str, cells: pa.Table, first_period: int, origins: list[int], plan: Plan
-) -> tuple[pa.Table, dict[str, Summary]]:
+def _fit_segment(part: Part, first_period: int, origins: list[int], plan: Plan) -> Fitted:
+    segment, cells = part
     history, skipped = read_history(cells, origins[-1])
     tables = []
     if skipped or not history.metrics:

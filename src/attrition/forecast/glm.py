@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import block_diag, inv
 
-from attrition.forecast.triangle import Floats, Integers
+from attrition.arrays import Floats, Integers
 
 MAX_STEPS = 30
 TOLERANCE = 2e-3

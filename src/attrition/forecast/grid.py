@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 
+from attrition.arrays import Floats
 from attrition.forecast.continuation import fill_gaps
 from attrition.forecast.own_curves import MIN_READINGS, OwnCurve
 from attrition.forecast.prior_cohorts import Evidence, at_ages, project
 from attrition.forecast.specifications import Basis, Estimator, Specification
-from attrition.forecast.triangle import Floats, Triangle
+from attrition.forecast.triangle import Triangle
 
 
 def forecast_grid(

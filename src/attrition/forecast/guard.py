@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from attrition.forecast.triangle import Flags, Floats, Triangle
+from attrition.arrays import Flags, Floats
+from attrition.forecast.triangle import Triangle
 
 
 def is_outlier(current: Floats, previous: Floats, max_ratio: float) -> Flags:

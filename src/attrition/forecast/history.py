@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from attrition.arrays import Floats
 from attrition.forecast.specifications import Specification
-from attrition.forecast.triangle import Floats, Triangle
+from attrition.forecast.triangle import Triangle
 from attrition.settings import Handover
 
 ACTIVE, PAYING, ORDERS, REVENUE = "active_customers", "paying_customers", "orders", "revenue"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaincinv, ndtri
 
-from attrition.forecast.triangle import Floats, ratio
+from attrition.arrays import Floats
+from attrition.forecast.triangle import ratio
 
 TAILS = (0.1, 0.9)
 MODEL_WEIGHT = 4.0  # the model's variance counts as this many periods of errors

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from attrition.arrays import Floats
 from attrition.forecast.candidates import Candidates
 from attrition.forecast.coherence import reconcile
 from attrition.forecast.combination import weigh
 from attrition.forecast.grid import forecast_grid
 from attrition.forecast.handover import Handovers
 from attrition.forecast.history import ACTIVE, History, Plan
-from attrition.forecast.triangle import Floats, ratio
+from attrition.forecast.triangle import ratio
 
 PER_METRIC = "per_metric"
 

@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from attrition.arrays import Floats, Integers
 from attrition.forecast.specifications import Basis
-from attrition.forecast.triangle import Floats, Integers, Triangle, ratio
+from attrition.forecast.triangle import Triangle, ratio
 
 MIN_READINGS = 3
 

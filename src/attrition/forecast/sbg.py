@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from scipy.optimize import minimize
 
-from attrition.forecast.triangle import Floats, Integers, Triangle
+from attrition.arrays import Floats, Integers
+from attrition.forecast.triangle import Triangle
 
 LOG_LIMIT = 12.0  # with customers all alike, alpha and beta would both run to infinity
 

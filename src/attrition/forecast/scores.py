@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from attrition.forecast.triangle import Floats, Integers, ratio
+from attrition.arrays import Floats, Integers
+from attrition.forecast.triangle import ratio
 
 SUMS = (
     "cells",

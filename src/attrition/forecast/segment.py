@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
+from attrition.arrays import Floats
 from attrition.forecast.backtest import Backtest
 from attrition.forecast.candidates import propose
 from attrition.forecast.coherence import limit_bounds
@@ -17,7 +18,7 @@ from attrition.forecast.intervals import Estimate
 from attrition.forecast.outlook import Outlook, replay
 from attrition.forecast.rows import Record, records, rows
 from attrition.forecast.summary import Summary
-from attrition.forecast.triangle import Floats, ratio
+from attrition.forecast.triangle import ratio
 
 
 @dataclass(frozen=True)

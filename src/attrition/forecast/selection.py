@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from attrition.arrays import Floats, Integers
 from attrition.forecast.specifications import Specification
-from attrition.forecast.triangle import Floats, Integers
 
 Strategy = Callable[[Floats, Sequence[Specification]], Integers]
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from attrition.arrays import Floats
 from attrition.forecast.estimates import add_variances
 from attrition.forecast.history import ACTIVE, CONVERSION, PAYING, RATIOS
 from attrition.forecast.intervals import Estimate
 from attrition.forecast.rows import Record, records
-from attrition.forecast.triangle import Floats, ratio
+from attrition.forecast.triangle import ratio
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from attrition.arrays import Floats, Integers
 from attrition.forecast.glm import FREE_SD, Term
-from attrition.forecast.triangle import Floats, Integers, Triangle
+from attrition.forecast.triangle import Triangle
 
 WEEKS_IN_A_YEAR = 365.2425 / 7
 TREND_HALF_LIFE_YEARS = 2.0

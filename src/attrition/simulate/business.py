@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from attrition.arrays import Floats, Integers
 from attrition.simulate import market, population
 from attrition.simulate.lives import Lives, play_lives
-from attrition.simulate.market import DAYS, WEEKS, Floats, Integers
+from attrition.simulate.market import DAYS, WEEKS
 from attrition.simulate.population import Population, draw_population
 
 _SECONDS_A_DAY = 86_400

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from attrition.arrays import Floats, Integers
 from attrition.simulate import market
-from attrition.simulate.market import DAYS, WEEKS, Floats, Integers
+from attrition.simulate.market import DAYS, WEEKS
 from attrition.simulate.population import ABRUPT_EXIT, PROMO_DEPENDENT, SLOW_FADE, Population
 
 _INDEPENDENT_HAZARD = 0.015

@@ -3,10 +3,8 @@
 from datetime import date
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from attrition.arrays import Floats, Integers
 
 FIRST_DAY = date(2021, 1, 4)
 LAST_DAY = date(2024, 12, 15)

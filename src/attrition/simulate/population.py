@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from attrition.arrays import Floats, Integers
 from attrition.simulate import market
-from attrition.simulate.market import Floats, Integers
 
 MECHANISMS = ("healthy_active", "stable_low", "slow_fade", "abrupt_exit", "promo_dependent")
 HEALTHY_ACTIVE, STABLE_LOW, SLOW_FADE, ABRUPT_EXIT, PROMO_DEPENDENT = range(len(MECHANISMS))

@@ -1,13 +1,14 @@
 """Four ways to set up the hindsight detector, on the demo's sessions and support tickets."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 from scipy.signal import lfilter
 
-from attrition.churn.changes.hindsight import Detection, detect_deterioration
-from attrition.churn.changes.histories import Floats, Histories
+from attrition.arrays import Floats
+from attrition.churn.changes.hindsight import detect_deteriorations
+from attrition.churn.changes.histories import Histories
 
 SCHEMA = pa.schema(
     [("configuration", pa.string()), ("customer_key", pa.int32()), ("onset_week", pa.int32())]
@@ -20,26 +21,24 @@ def _smoothed(series: Floats) -> Floats:
     return np.asarray(lfilter(np.ones(4), 1, series, axis=0) / weeks)
 
 
-_CONFIGURATIONS: dict[str, Callable[[Floats], Detection]] = {
-    "bivariate, raw, minimum size 1": lambda x: detect_deterioration(x, [-1, 1]),
-    "sessions only, raw, minimum size 1": lambda x: detect_deterioration(x[:, :1], [-1]),
-    "bivariate, smoothed, minimum size 1": lambda x: detect_deterioration(_smoothed(x), [-1, 1]),
-    "bivariate, raw, minimum size 3": lambda x: detect_deterioration(x, [-1, 1], min_size=3),
-}
-
-
 def try_configurations(windows: pa.Table, activity: pa.Table) -> pa.Table:
     """One row for each configuration and customer with a whole week."""
-    histories = Histories.from_tables(windows, activity, ["signal_1", "signal_2"])
-    customers = zip(histories.customer_key, histories.first_week, histories, strict=True)
+    raw = Histories.from_tables(windows, activity, ["signal_1", "signal_2"])
+    sessions = replace(raw, values=raw.values[:, :1])
+    smoothed = Histories.from_series([_smoothed(each) if len(each) else each for each in raw])
+    found = {
+        "bivariate, raw, minimum size 1": detect_deteriorations(raw, [-1, 1]),
+        "sessions only, raw, minimum size 1": detect_deteriorations(sessions, [-1]),
+        "bivariate, smoothed, minimum size 1": detect_deteriorations(smoothed, [-1, 1]),
+        "bivariate, raw, minimum size 3": detect_deteriorations(raw, [-1, 1], min_size=3),
+    }
     rows = [
         {
             "configuration": name,
-            "customer_key": key,
-            "onset_week": None if (onset := detect(series).onset) is None else first_week + onset,
+            "customer_key": raw.customer_key[customer],
+            "onset_week": (onset := each[customer].onset) and raw.first_week[customer] + onset,
         }
-        for key, first_week, series in customers
-        if len(series)
-        for name, detect in _CONFIGURATIONS.items()
+        for customer in np.flatnonzero(raw.length)
+        for name, each in found.items()
     ]
     return pa.Table.from_pylist(rows, schema=SCHEMA)

@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from attrition.arrays import Floats
 from attrition.churn.concordance import concordance, customer_weeks
 from attrition.churn.models import fit_model, landmark_task, snapshot_task
-from attrition.churn.panel import HORIZON_WEEKS, Floats
+from attrition.churn.panel import HORIZON_WEEKS
 from attrition.churn.segments import Row, Segment
 
 SCHEMA = pa.schema(

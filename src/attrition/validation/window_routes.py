@@ -4,7 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.churn.changes.histories import Floats, Histories
+from attrition.arrays import Floats
+from attrition.churn.changes.histories import Histories
 from attrition.churn.routes.clustering import fit_centres, nearest
 
 SCHEMA = pa.schema([("customer_key", pa.int32()), ("route", pa.string())])

@@ -3,8 +3,17 @@ import pandas as pd
 import pytest
 from ruptures import Pelt
 
-from attrition.churn.changes.hindsight import Detection, detect_deterioration
+from attrition.churn.changes.hindsight import Detection, detect_deteriorations
+from attrition.churn.changes.histories import Histories
 from attrition.simulate.business import simulate_business
+
+
+def detect_each(customers, directions):
+    return detect_deteriorations(Histories.from_series(customers), directions)
+
+
+def detect(series, directions):
+    return detect_each([series], directions)[0]
 
 
 def steps(*levels_and_weeks):
@@ -30,18 +39,18 @@ def steps(*levels_and_weeks):
     ],
 )
 def test_shapes(series, expected):
-    assert detect_deterioration(series, [-1]) == expected
-    assert detect_deterioration(-series, [1]) == expected
+    assert detect(series, [-1]) == expected
+    assert detect(-series, [1]) == expected
 
 
 def test_a_flat_signal_is_ignored():
     falling = steps((9, 20), (0, 10))
-    assert detect_deterioration(np.c_[0 * falling, falling], [1, -1]).onset == 20
+    assert detect(np.c_[0 * falling, falling], [1, -1]).onset == 20
 
 
 def test_fewer_tickets_with_more_sessions_is_no_deterioration():
     series = np.c_[steps((1, 20), (5, 20)), steps((3, 20), (0, 20))]
-    assert detect_deterioration(series, [-1, 1]) == Detection("no_deterioration", (20,))
+    assert detect(series, [-1, 1]) == Detection("no_deterioration", (20,))
 
 
 @pytest.mark.parametrize(
@@ -55,7 +64,7 @@ def test_fewer_tickets_with_more_sessions_is_no_deterioration():
 )
 def test_bad_input_is_refused(series, directions, message):
     with pytest.raises(ValueError, match=message):
-        detect_deterioration(series, directions)
+        detect(series, directions)
 
 
 def shifting_counts(seed):
@@ -65,9 +74,9 @@ def shifting_counts(seed):
 
 
 def test_units_do_not_matter():
-    for series in map(shifting_counts, range(200)):
-        converted = series * [1 / 60, 1e7] + [3, 0]
-        assert detect_deterioration(converted, [-1, 1]) == detect_deterioration(series, [-1, 1])
+    customers = [shifting_counts(seed) for seed in range(200)]
+    converted = [series * [1 / 60, 1e7] + [3, 0] for series in customers]
+    assert detect_each(converted, [-1, 1]) == detect_each(customers, [-1, 1])
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -76,14 +85,14 @@ def test_breakpoints_match_exhaustive_pelt(seed):
     series = series + np.random.default_rng(seed).normal(0, 0.01, series.shape)  # No exact ties.
     peer = Pelt(model="l2", min_size=1, jump=1).fit(series / series.std(axis=0))
     ends = peer.predict(pen=3 * np.log(len(series)))
-    assert detect_deterioration(series, [-1, 1]).breakpoints == tuple(ends[:-1])
+    assert detect(series, [-1, 1]).breakpoints == tuple(ends[:-1])
 
 
 @pytest.mark.parametrize("weeks", [12, 52, 150])
 @pytest.mark.parametrize("rates", [(3, 0.05), (0.3, 0.05), (0.05, 0.01), (20, 2)])
 def test_stationary_counts_rarely_raise_an_alarm(rates, weeks):
     customers = np.random.default_rng(weeks).poisson(rates, (400, weeks, 2))
-    alarms = [detect_deterioration(series, [-1, 1]).onset is not None for series in customers]
+    alarms = [each.onset is not None for each in detect_each(customers, [-1, 1])]
     assert np.mean(alarms) < 0.1
 
 
@@ -102,12 +111,11 @@ def simulated():
     weekly = activity.groupby(["customer_id", week(activity.occurred_at)])[
         ["sessions", "support_tickets"]
     ].sum()
-    found = [
-        detect_deterioration(
-            weekly.loc[customer].reindex(range(first, first + weeks), fill_value=0), [-1, 1]
-        ).onset
+    customers = [
+        weekly.loc[customer].reindex(range(first, first + weeks), fill_value=0)
         for customer, first, weeks in people[["first", "weeks"]].itertuples()
     ]
+    found = [each.onset for each in detect_each(customers, [-1, 1])]
     people["found"] = people["first"] + np.array(found, dtype=float)
     return people.assign(delay=people.found - week(people.onset_on))
 

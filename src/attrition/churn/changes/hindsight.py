@@ -1,6 +1,7 @@
-"""Find where one customer's weekly signals changed, and whether they turned bad for good."""
+"""Find where each customer's weekly signals changed, and whether they turned bad for good."""
 
 from dataclasses import dataclass
+from itertools import chain
 from math import log
 from typing import Literal
 
@@ -8,15 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from ruptures import KernelCPD
 
-from attrition.churn.changes.histories import Floats
+from attrition.arrays import Flags, Floats, Integers
+from attrition.churn.changes.histories import BASELINE_WEEKS, Histories
 
 Status = Literal["too_short", "flat", "no_change", "no_deterioration", "deterioration"]
-# Each signal's running total at the start of the series, at each breakpoint and at the end.
-Totals = dict[int, list[float]]
 
-MINIMUM_WEEKS = 8
-# The burst that comes with signing up is no habit to fall from.
-BASELINE_WEEKS = 4
 _ROUNDING = 1e-12
 
 
@@ -33,81 +30,101 @@ class Detection:
     onset: int | None = None
 
 
-def detect_deterioration(series: ArrayLike, directions: ArrayLike, min_size: int = 1) -> Detection:
-    """Segment a weeks-by-signals array, unsmoothed, into runs of constant mean.
+def detect_deteriorations(
+    histories: Histories, directions: ArrayLike, min_size: int = 1
+) -> list[Detection]:
+    """Segment each customer's series, unsmoothed, into runs of constant mean.
 
     `directions` is -1 for a signal whose fall is bad and +1 for one whose rise is bad. Pass whole
     weeks only: a part week reads as a fall.
     """
-    series, directions = np.asarray(series, np.float64), np.asarray(directions)
-    if series.ndim != 2 or directions.shape != series.shape[1:] or {*directions.tolist()} - {-1, 1}:
-        raise ValueError("series must be weeks by signals, with a direction of -1 or +1 for each.")
-    if not np.isfinite(series).all():
-        raise ValueError("series has a missing or infinite value; a silent week is zero.")
-    if len(series) < MINIMUM_WEEKS:
-        return Detection("too_short")
-    badness = _standardise(series * directions)
-    weeks, signals = badness.shape
-    if signals == 0:
-        return Detection("flat")
-
-    # Schwarz's criterion: a change adds one mean for each signal, and its own position.
-    penalty = (signals + 1) * log(weeks)
-    ends = KernelCPD(kernel="linear", min_size=min_size).fit(badness).predict(pen=penalty)
-    breakpoints = tuple(map(int, ends[:-1]))
-    if not breakpoints:
-        return Detection("no_change")
-    running = badness.cumsum(axis=0)
-    totals = {0: [0.0] * signals} | {end: running[end - 1].tolist() for end in ends}
-    onset = _onset(totals, breakpoints, weeks, penalty)
-    return Detection("no_deterioration" if onset is None else "deterioration", breakpoints, onset)
+    directions = np.asarray(directions)
+    if directions.shape != histories.values.shape[1:] or {*directions.tolist()} - {-1, 1}:
+        raise ValueError("values must be weeks by signals, with a direction of -1 or +1 for each.")
+    if not np.isfinite(histories.values).all():
+        raise ValueError("A series has a missing or infinite value; a silent week is zero.")
+    found = [Detection("too_short")] * len(histories.length)
+    for batch in histories.batches():
+        badness = _standardise(batch.values * directions[:, None, None], batch.inside)
+        detections = _detect(badness, histories.length[batch.customers], min_size)
+        for customer, detection in zip(batch.customers.tolist(), detections, strict=True):
+            found[customer] = detection
+    return found
 
 
-def _standardise(series: Floats) -> Floats:
-    """The signals that vary, at unit variance, which is the noise level if nothing changed."""
-    mean = series.sum(axis=0) / len(series)
-    centred = series - mean
-    deviation = np.sqrt((centred * centred).sum(axis=0) / len(series))
-    varies = deviation > _ROUNDING * abs(mean)
-    scaled: Floats = centred[:, varies] / deviation[varies]
+def _standardise(series: Floats, inside: Flags) -> Floats:
+    """Unit variance, which is the noise level if nothing changed. A flat signal becomes zero."""
+
+    def average(values: Floats) -> Floats:
+        # Strictly in order, so that rounding does not depend on the shape of the batch.
+        mean: Floats = values.cumsum(axis=1)[:, -1:] / inside.sum(axis=0)
+        return mean
+
+    mean = average(series)
+    centred = (series - mean) * inside
+    deviation = np.sqrt(average(centred * centred))
+    scaled: Floats = centred / np.where(deviation > _ROUNDING * abs(mean), deviation, np.inf)
     # Counts often tie two segmentations exactly; rounding keeps units from breaking the tie.
     return scaled.round(9)
 
 
-def _onset(totals: Totals, breakpoints: tuple[int, ...], end: int, penalty: float) -> int | None:
-    """The clearest lasting turn for the worse, traced back through any that led up to it."""
-    candidates = [
-        (evidence, week)
-        for index, week in enumerate(breakpoints)
-        if week >= BASELINE_WEEKS
-        and (evidence := _evidence(totals, week, week, end)) > penalty
-        and all(_lasts(totals, week, later, end, penalty) for later in breakpoints[index + 1 :])
+def _detect(badness: Floats, length: Integers, min_size: int) -> list[Detection]:
+    """`badness` is signals by weeks by customers."""
+    lengths, varying = length.tolist(), badness.any(axis=1).sum(axis=0).tolist()
+    # Schwarz's criterion: a change adds one mean for each signal, and its own position.
+    penalties = [(count + 1) * log(weeks) for count, weeks in zip(varying, lengths, strict=True)]
+    search = KernelCPD(kernel="linear", min_size=min_size)
+    breakpoints = [
+        tuple(map(int, search.fit(series[:weeks]).predict(pen=penalty)[:-1]))
+        for series, weeks, penalty in zip(badness.T.copy(), lengths, penalties, strict=True)
     ]
-    if not candidates:
-        return None
-    _, week = max(candidates)
-    earlier = _onset(totals, breakpoints[: breakpoints.index(week)], week, penalty)
-    return week if earlier is None else earlier
-
-
-def _shift(totals: Totals, baseline: int, start: int, end: int) -> list[float]:
-    """Each signal's mean from `start` to `end`, less its mean in the first `baseline` weeks."""
+    running = np.pad(badness.cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
+    who = np.repeat(np.arange(len(lengths)), list(map(len, breakpoints)))
+    week = np.fromiter(chain.from_iterable(breakpoints), np.int64)
+    onsets = _onsets(running, who, week, length, np.array(penalties)).tolist()
     return [
-        (last - first) / (end - start) - before / baseline
-        for before, first, last in zip(totals[baseline], totals[start], totals[end], strict=True)
+        Detection("deterioration" if onset else "no_deterioration", changes, onset or None)
+        if changes
+        else Detection("no_change" if count else "flat")
+        for changes, onset, count in zip(breakpoints, onsets, varying, strict=True)
     ]
 
 
-def _evidence(totals: Totals, baseline: int, start: int, end: int) -> float:
-    """The squared error a split saves: signals that worsened count for, the others against."""
-    worsening = sum(shift * abs(shift) for shift in _shift(totals, baseline, start, end))
-    return worsening * baseline * (end - start) / (baseline + end - start)
+def _onsets(
+    running: Floats, who: Integers, week: Integers, length: Integers, penalty: Floats
+) -> Integers:
+    """The clearest lasting turn for the worse, traced back through any that led up to it, or 0.
+
+    `who` and `week` list the breakpoints in order.
+    """
+    onset, end = np.zeros_like(length), length
+    while len(who):
+        shift, evidence = _compare(running, who, week, week, end[who])
+        is_turn = (week >= BASELINE_WEEKS) & (evidence > penalty[who])
+        # The weeks after each later change must be still clearly bad, or nearer bad than good.
+        for apart in range(1, np.bincount(who).max()):
+            turn = np.flatnonzero(is_turn[:-apart] & (who[:-apart] == who[apart:]))
+            own, overall = who[turn], shift[:, turn]
+            lately, still = _compare(running, own, week[turn], week[turn + apart], end[own])
+            is_nearer_bad = sum(overall * (lately - overall / 2)) >= 0
+            is_turn[turn] = is_nearer_bad | (still > penalty[own])
+
+        clearest, end = np.zeros(len(length)), np.zeros_like(length)
+        np.maximum.at(clearest, who, evidence * is_turn)
+        np.maximum.at(end, who, week * (is_turn & (evidence == clearest[who])))
+        onset = np.where(end > 0, end, onset)
+        is_earlier = week < end[who]
+        who, week = who[is_earlier], week[is_earlier]
+    return onset
 
 
-def _lasts(totals: Totals, week: int, later: int, end: int, penalty: float) -> bool:
-    """Whether the weeks after a later change are still clearly bad, or nearer bad than good."""
-    shifts = zip(_shift(totals, week, week, end), _shift(totals, week, later, end), strict=True)
-    return (
-        sum(overall * (lately - overall / 2) for overall, lately in shifts) >= 0
-        or _evidence(totals, week, later, end) > penalty
-    )
+def _compare(
+    running: Floats, who: Integers, baseline: Integers, start: Integers, end: Integers
+) -> tuple[Floats, Floats]:
+    """Each signal's mean from `start` to `end` less its mean in the first `baseline` weeks.
+
+    Also the squared error that the split saves: signals that worsened count for, others against.
+    """
+    before, first, last = (running[:, week, who] for week in (baseline, start, end))
+    shift = (last - first) / (end - start) - before / baseline
+    return shift, sum(shift * abs(shift)) * baseline * (end - start) / (baseline + end - start)

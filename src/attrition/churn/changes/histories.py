@@ -7,10 +7,24 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from attrition.arrays import Flags, Floats, Integers
+
+MINIMUM_WEEKS = 8
+# The burst that comes with signing up is no habit to fall from.
+BASELINE_WEEKS = 4
+# Enough customers to outweigh the cost of a call, and few enough to stay in the processor's cache.
+_BATCH = 1_024
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Customers of about the same length, side by side and padded with zeros."""
+
+    customers: Integers
+    inside: Flags  # Weeks by customers.
+    rows: Integers  # In the histories' values, where inside.
+    values: Floats  # Signals by weeks by customers.
 
 
 @dataclass(frozen=True)
@@ -31,21 +45,36 @@ class Histories:
             for name in ("customer_key", "first_week", "last_week")
         )
         length = np.maximum(last - first + 1, 0)
-        activity = activity.select(["customer_key", "week", *measures]).filter(
-            pc.is_in(activity["customer_key"], windows["customer_key"].combine_chunks())
-        )
-        owner = np.searchsorted(keys, activity["customer_key"].to_numpy())
+        owner = pc.index_in(activity["customer_key"], pa.array(keys)).fill_null(-1).to_numpy()
         position = activity["week"].to_numpy() - first[owner]
-        inside = (position >= 0) & (position < length[owner])
+        inside = (owner >= 0) & (position >= 0) & (position < length[owner])
         rows = ((length.cumsum() - length)[owner] + position)[inside]
-        values = np.zeros((length.sum(), len(measures)))
-        for column, measure in enumerate(measures):
-            values[rows, column] = activity[measure].cast(pa.float64()).to_numpy()[inside]
+        values = np.zeros((length.sum(), len(measures)), order="F")
+        for column, measure in zip(values.T, measures, strict=True):
+            column[rows] = activity[measure].filter(inside).cast(pa.float64()).to_numpy()
         return cls(keys, first, length, values)
+
+    @classmethod
+    def from_series(cls, customers: Sequence[Floats]) -> Self:
+        """Each is weeks by signals, from week 0."""
+        keys, length = np.arange(len(customers)), np.array([len(each) for each in customers])
+        return cls(keys, np.zeros_like(keys), length, np.concatenate(customers, dtype=np.float64))
 
     @property
     def first_row(self) -> Integers:
         return self.length.cumsum() - self.length
+
+    def batches(self) -> Iterator[Batch]:
+        """Of the customers with enough weeks to examine."""
+        examined, first_row = np.flatnonzero(self.length >= MINIMUM_WEEKS), self.first_row
+        by_length = examined[np.argsort(self.length[examined], kind="stable")]
+        signals = np.ascontiguousarray(self.values.T)
+        for start in range(0, len(by_length), _BATCH):
+            customers = by_length[start : start + _BATCH]
+            week = np.arange(self.length[customers[-1]])[:, None]
+            inside = week < self.length[customers]
+            rows = (first_row[customers] + week) * inside
+            yield Batch(customers, inside, rows, signals.take(rows, axis=1) * inside)
 
     def __iter__(self) -> Iterator[Floats]:
         for start, length in zip(self.first_row.tolist(), self.length.tolist(), strict=True):

@@ -1,16 +1,21 @@
 """Optimal partitioning, which solves every prefix of a series on its way to the whole."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
-from attrition.churn.changes.histories import Floats, Integers
+from attrition.arrays import Floats, Integers
 
-_TINY = 1e-300
+_TINY = 1e-30
+# Far more than single precision can misjudge a likelihood by, for each unit counted.
+_ROUGHNESS = 2e-5
 
 
-def log_likelihood(total: Floats, weeks: Floats | Integers | int) -> Floats:
+def log_likelihood(total: NDArray[Any], weeks: NDArray[Any] | int) -> NDArray[Any]:
     """Of Poisson counts at their own mean, without the terms that no partition changes."""
     # In place, since this is the replay's inner loop.
-    likelihood: Floats = total + _TINY
+    likelihood = total + _TINY
     likelihood /= weeks
     np.log(likelihood, out=likelihood)
     likelihood *= total
@@ -23,16 +28,27 @@ def last_changes(running: Floats, penalty: float) -> Integers:
     `running` is signals by (weeks + 1) by customers: running totals, from zero, of series that are
     never negative. The result is (weeks + 1) by customers, and is 0 where no change pays its
     penalty in Poisson deviance. Row t reads nothing after week t.
+
+    Single-precision logarithms are several times quicker, so they draw up a shortlist of starts,
+    and only those are scored exactly.
     """
-    _, rows, customers = running.shape
-    gain = np.zeros((rows, customers))
-    starts = np.zeros((rows, customers), np.int64)
-    everyone = np.arange(customers)
+    signals, rows, customers = running.shape
+    rough, flat = running.astype(np.float32), running.reshape(signals, -1)
+    slack = (_ROUGHNESS * (running.sum(axis=0) + rows)).astype(np.float32)
+    gain, rough_gain = np.zeros((rows, customers)), np.zeros((rows, customers), np.float32)
+    starts = np.full((rows, customers), np.arange(rows)[:, None])
     for end in range(1, rows):
-        weeks = np.arange(end, 0, -1.0)[:, None]
-        candidates = gain[:end].copy()
-        for signal in running:
-            candidates += log_likelihood(signal[end] - signal[:end], weeks)
-        starts[end] = candidates.argmax(axis=0)
-        gain[end] = candidates[starts[end], everyone] - penalty / 2
+        weeks = np.arange(end, 0, -1, dtype=np.float32)[:, None]
+        scores = rough_gain[:end].copy()
+        for signal in rough:
+            scores += log_likelihood(signal[end] - signal[:end], weeks)
+        shortlist = np.flatnonzero(scores >= scores.max(axis=0) - slack[end])
+
+        start, who = np.divmod(shortlist, customers)
+        totals = running[:, end].take(who, axis=1) - flat.take(shortlist, axis=1)
+        exact = sum(log_likelihood(totals, end - start), gain.take(shortlist))
+        best = np.full(customers, -np.inf)
+        np.maximum.at(best, who, exact)
+        np.minimum.at(starts[end], who, np.where(exact == best[who], start, end))
+        rough_gain[end] = gain[end] = best - penalty / 2
     return starts

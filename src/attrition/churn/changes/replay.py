@@ -5,23 +5,20 @@ latest week for a change. Here the noise is Poisson, so what is rare for a custo
 how rare it is.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from attrition.churn.changes.hindsight import BASELINE_WEEKS, MINIMUM_WEEKS
-from attrition.churn.changes.histories import Floats, Histories, Integers
+from attrition.arrays import Flags, Floats, Integers
+from attrition.churn.changes.histories import BASELINE_WEEKS, MINIMUM_WEEKS, Histories
+from attrition.churn.changes.noise import Noise, Scale
 from attrition.churn.changes.partition import last_changes, log_likelihood
-
-Flags = NDArray[np.bool_]
 
 # Keeps steady counts to about one alarm in ten years. One stray event scores at most 2 ln(104).
 ALARM_DEVIANCE = 12.0
 # A lower bar keeps an alarm standing, or a borderline one would flicker.
 _HOLD_DEVIANCE = 8.0
-# Few enough customers at once that a week's arrays stay in the processor's cache.
-_BATCH = 256
 
 
 @dataclass(frozen=True)
@@ -38,20 +35,21 @@ class Alarms:
     last: Integers
 
 
-def replay(histories: Histories, directions: Integers) -> Alarms:
-    """`directions` is -1 for a signal whose fall is bad and +1 for one whose rise is bad."""
-    counts, can_spike = as_counts(histories, directions)
-    first_row = histories.first_row
-    standing = np.zeros(len(counts), np.int64)
-    examined = np.flatnonzero(histories.length >= MINIMUM_WEEKS)
-    by_length = examined[np.argsort(histories.length[examined], kind="stable")]
-    for start in range(0, len(by_length), _BATCH):
-        batch = by_length[start : start + _BATCH]
-        week = np.arange(histories.length[batch].max())[:, None]
-        inside = week < histories.length[batch]
-        rows = np.where(inside, first_row[batch] + week, 0)
-        onsets = _standing_onsets(counts.T[:, rows] * inside, directions, can_spike)
-        standing[rows[inside]] = onsets[inside]
+def replay(histories: Histories, directions: Integers, scales: Sequence[Scale] = ()) -> Alarms:
+    """`directions` is -1 for a signal whose fall is bad and +1 for one whose rise is bad.
+
+    Without `scales`, these customers are taken to be the whole segment.
+    """
+    scales = scales or [
+        Scale.pool(Noise.measure(histories, column), direction)
+        for column, direction in enumerate(directions)
+    ]
+    floor, unit = np.array([(each.floor, each.unit) for each in scales]).T[:, :, None, None]
+    can_spike = np.array([each.can_spike for each in scales])
+    first_row, standing = histories.first_row, np.zeros(len(histories.values), np.int64)
+    for batch in histories.batches():
+        onsets = _standing_onsets((batch.values - floor) / unit, directions, can_spike)
+        standing[batch.rows[batch.inside]] = onsets[batch.inside]
 
     # No alarm stands in a first week, so a run of rows never spans two customers.
     edges = np.flatnonzero(np.diff(standing > 0, prepend=False, append=False))
@@ -59,32 +57,6 @@ def replay(histories: Histories, directions: Integers) -> Alarms:
     customer = np.searchsorted(first_row, raised, side="right") - 1
     offset = first_row[customer]
     return Alarms(customer, standing[raised], raised - offset, last - offset)
-
-
-def as_counts(histories: Histories, directions: Integers) -> tuple[Floats, Flags]:
-    """Rescale each signal so that the median customer's variance equals their mean.
-
-    The flags mark amounts whose rise is bad. Three tickets in a week are three pieces of evidence,
-    but one large refund is only one.
-    """
-    counts = histories.values - histories.values.min(axis=0, initial=0)
-    customers = len(histories.length)
-    owner = np.repeat(np.arange(customers), histories.length)
-    can_spike = np.zeros(len(directions), bool)
-    for column, direction in enumerate(directions):
-        signal = counts[:, column]
-        positive = signal[signal > 0]
-        if len(positive) == 0:
-            continue
-        # Week-to-week steps measure the noise whether or not the level has shifted.
-        steps = np.bincount(owner[1:], np.diff(signal) ** 2 * (owner[1:] == owner[:-1]), customers)
-        totals = np.bincount(owner, signal, customers)
-        seen = (totals > 0) & (histories.length >= MINIMUM_WEEKS)
-        dispersion = np.median(steps[seen] / totals[seen]) / 2 if seen.any() else 0.0
-        can_spike[column] = direction > 0 and np.median(positive) > positive.min()
-        # However regular customers are, one event more, or one missed, is no change.
-        signal /= max(float(dispersion), positive.min() * (1 if direction > 0 else 0.5))
-    return counts, can_spike
 
 
 def _standing_onsets(counts: Floats, directions: Integers, can_spike: Flags) -> Integers:
@@ -98,18 +70,22 @@ def _standing_onsets(counts: Floats, directions: Integers, can_spike: Flags) -> 
     changes = last_changes(running, ALARM_DEVIANCE)
     worse, spiky = directions[:, None], can_spike[:, None]
 
+    def at(table: Floats, week: Integers | int, who: Integers) -> Floats:
+        found: Floats = table.reshape(len(table), -1).take(week * customers + who, axis=1)
+        return found
+
     def is_alarming(who: Integers, onset: Integers, end: int, bar: float) -> Flags:
         """Some signal is clearly worse since the onset, and its latest segment is no recovery."""
-        before, total = running[:, onset, who], running[:, end, who]
+        before, total = at(running, onset, who), at(running, end, who)
         deviance = 2 * (
             log_likelihood(before, onset)
             + log_likelihood(total - before, end - onset)
             - log_likelihood(total, end)
         )
-        noise = np.where(spiky, own_dispersion[:, end, who], own_dispersion[:, onset, who])
+        noise = np.where(spiky, at(own_dispersion, end, who), at(own_dispersion, onset, who))
         latest = np.maximum(changes[end, who], onset)
         overall = worse * ((total - before) / (end - onset) - before / onset)
-        lately = worse * ((total - running[:, latest, who]) / (end - latest) - before / onset)
+        lately = worse * ((total - at(running, latest, who)) / (end - latest) - before / onset)
         clear = (deviance > bar * noise) & (overall > 0) & (lately >= overall / 3)
         return np.asarray(clear.any(axis=0))
 

@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_score
 from threadpoolctl import ThreadpoolController
 
-from attrition.churn.changes.histories import Floats, Integers
+from attrition.arrays import Floats, Integers
 
 STABILITY_FLOOR = 0.75
 SILHOUETTE_FLOOR = 0.25

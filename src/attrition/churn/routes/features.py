@@ -4,11 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from attrition.churn.changes.histories import Floats
-
-Flags = NDArray[np.bool_]
+from attrition.arrays import Flags, Floats
 
 # Added to both sides of a ratio, so that a rare buyer's chance silence is not a fade.
 _PRIOR_DAYS_A_WEEK = 0.5

@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from attrition.arrays import Flags
 from attrition.churn.routes.clustering import Clustering, cluster, nearest
-from attrition.churn.routes.features import Flags, Levels, find_traits
+from attrition.churn.routes.features import Levels, find_traits
 from attrition.churn.routes.naming import name_routes
 
 FEWEST = 50

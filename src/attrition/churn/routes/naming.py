@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from attrition.churn.changes.histories import Floats
+from attrition.arrays import Floats
 from attrition.churn.routes.features import Trait
 
 _NOTABLE = 0.5

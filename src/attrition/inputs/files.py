@@ -113,11 +113,12 @@ def _open_parquet(path: Path) -> Source:
 
     def query(positions: Positions) -> str:
         # DuckDB would meet a damaged page only later, inside dbt, and it checks no checksums.
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        # Read ahead, the whole file would stay in memory.
+        with pq.ParquetFile(path, page_checksum_verification=True, pre_buffer=False) as file:
             for batch in file.iter_batches(columns=names(positions)):
                 batch.validate(full=True)
         scan = (
-            f"read_parquet({literal(glob.escape(str(path)))}, file_row_number = true, "
+            f"read_parquet({literal(glob.escape(str(path.absolute())))}, file_row_number = true, "
             "hive_partitioning = false)"
         )
         return numbered_query(scan, positions, row="file_row_number + 1")

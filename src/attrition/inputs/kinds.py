@@ -50,16 +50,19 @@ FORMS = {
 }
 
 
-def as_text(kind: Kind, cell: str, cell_type: pa.DataType) -> str:
-    """SQL for a cell as trimmed text, null where it is empty."""
-    text = f"cast({f'to_json({cell})' if pa.types.is_nested(cell_type) else cell} as varchar)"
-    if kind is Kind.VERBATIM:
-        return text
-    trimmed = f"trim({text}, {literal(PADDING)})"
-    nulls = ", ".join(map(literal, FORMS[kind].nulls))
+def as_written(cell: str, cell_type: pa.DataType) -> str:
+    """SQL for a cell as text, just as it is."""
     if pa.types.is_floating(cell_type):
-        nulls += ", 'nan', '-nan'"
-    return f"case when {trimmed} not in ({nulls}) then {trimmed} end"
+        return f"case when not isnan({cell}) then cast({cell} as varchar) end"
+    return f"cast({f'to_json({cell})' if pa.types.is_nested(cell_type) else cell} as varchar)"
+
+
+def trimmed(kind: Kind, written: str) -> str:
+    """SQL for that text without its padding, null where it is empty."""
+    if kind is Kind.VERBATIM:
+        return written
+    text = f"trim({written}, {literal(PADDING)})"
+    return f"case when {text} not in ({', '.join(map(literal, FORMS[kind].nulls))}) then {text} end"
 
 
 def as_typed(
@@ -68,9 +71,9 @@ def as_typed(
     """SQL for a cell whose stored type settles its meaning, or None if it must be read as text."""
     types = pa.types
     if kind is Kind.VERBATIM:
-        return as_text(kind, cell, cell_type)
+        return as_written(cell, cell_type)
     if kind in (Kind.ID, Kind.LABEL) and types.is_integer(cell_type):
-        return f"cast({cell} as varchar)"
+        return cell
     if kind is Kind.ID and (types.is_string(cell_type) or types.is_large_string(cell_type)):
         # Most ids need no cleaning, and there may be as many as there are rows.
         return rf"case when regexp_full_match({cell}, '[\w#-]*\d[\w-]*') then {cell} end"
@@ -88,7 +91,7 @@ def as_typed(
     if kind in (Kind.AMOUNT, Kind.SIGNAL) and types.is_floating(cell_type):
         return f"try_cast(cast({cell} as varchar) as {DECIMAL})"  # 9.99, not 9.98999977
     if kind is Kind.ATTRIBUTE and (is_number or types.is_floating(cell_type)):
-        return as_text(kind, cell, cell_type)
+        return as_written(cell, cell_type)
     return None
 
 

@@ -10,7 +10,7 @@ from attrition.errors import InputError
 from attrition.inputs.columns import Column, Kind
 from attrition.inputs.config import ActivityConfig, InputConfig
 from attrition.inputs.guests import without_guests
-from attrition.inputs.kinds import FORMS, as_text, as_typed, parse_spellings
+from attrition.inputs.kinds import FORMS, as_typed, as_written, parse_spellings, trimmed
 from attrition.inputs.spellings import AmbiguousColumnError
 from attrition.sql_text import literal
 
@@ -29,10 +29,14 @@ def parse_parts(
     config: InputConfig,
     timezone: str,
 ) -> str:
-    """A query on `db` for the parsed rows, once every cell is known to parse."""
+    """A query on `db` for the parsed rows, once every cell is known to parse.
+
+    It joins a temporary table for each column in which some text must be respelled.
+    """
     db.execute("set TimeZone = 'UTC'")
     found = [column for column in columns if column.name in parts[0].headers]
-    _gather_cells(db, parts, found, config, timezone)
+    cells = _gather_cells(db, parts, found, config, timezone)
+    db.execute(f"create or replace temp view cells as {cells}")
     values = {column.name: "null" for column in columns}
     joins = ""
     for column in found:
@@ -42,7 +46,7 @@ def parse_parts(
         values[column.name] = value
         joins += join
     outputs = (f'cast({values[c.name]} as {FORMS[c.kind].sql_type}) as "{c.name}"' for c in columns)
-    return f"select part, source_name, source_row, {', '.join(outputs)} from cells {joins}"
+    return f"select part, source_name, source_row, {', '.join(outputs)} from ({cells}) {joins}"
 
 
 def _gather_cells(
@@ -51,28 +55,45 @@ def _gather_cells(
     columns: Sequence[Column],
     config: InputConfig,
     timezone: str,
-) -> None:
-    """Stack the parts. A cell lands in `<column>_typed` if its type settles it, else `_text`."""
-    selects = []
+) -> str:
+    """The parts stacked: each cell `_written` as text, and `_typed` if its type settles it."""
+    tables, schemas = [], []
     for number, part in enumerate(parts):
         if isinstance(part.rows, str):
-            rows, schema = f"({part.rows})", db.sql(part.rows).limit(0).to_arrow_table().schema
+            tables.append(f"({part.rows})")
+            schemas.append(db.sql(part.rows).limit(0).to_arrow_table().schema)
         else:
-            rows, schema = f"rows_{number}", part.rows.schema
-            db.register(rows, part.rows)
+            tables.append(f"rows_{number}")
+            schemas.append(part.rows.schema)
+            db.register(tables[-1], part.rows)
+    # These become text last of all, since numbers are quicker to check and to match.
+    numbered = {
+        column.name
+        for column in columns
+        if column.kind is Kind.ID
+        and all(pa.types.is_integer(schema.field(column.name).type) for schema in schemas)
+    }
+    selects = []
+    for number, (part, table, schema) in enumerate(zip(parts, tables, schemas, strict=True)):
         cells = [f"{number} as part", f"{literal(part.name)} as source_name"]
         cells.append("cast(source_row as bigint) as source_row")
         for column in columns:
             cell, cell_type = f'"{column.name}"', schema.field(column.name).type
             typed = as_typed(column.kind, cell, cell_type, config, timezone) or "null"
-            cells += [
-                f"cast({typed} as {FORMS[column.kind].sql_type}) as {column.name}_typed",
-                f"""case when {column.name}_typed is null
-                    then {as_text(column.kind, cell, cell_type)} end as {column.name}_text""",
-            ]
-        selects.append(f"select {', '.join(cells)} from {rows}")
-    db.execute("set max_expression_depth = 100000")  # each file of a glob adds a level
-    db.execute(f"create or replace temp view cells as {' union all '.join(selects)}")
+            if column.name not in numbered:
+                typed = f"cast({typed} as {FORMS[column.kind].sql_type})"
+            cells.append(f"{typed} as {column.name}_typed")
+            cells.append(f"{as_written(cell, cell_type)} as {column.name}_written")
+        selects.append(f"select {', '.join(cells)} from {table}")
+    return _stacked(selects)
+
+
+def _stacked(selects: Sequence[str]) -> str:
+    """By halves, since DuckDB limits how deep a query may be and a glob has no limit."""
+    half = len(selects) // 2
+    if not half:
+        return selects[0]
+    return f"({_stacked(selects[:half])}) union all ({_stacked(selects[half:])})"
 
 
 def _parse_column(
@@ -83,31 +104,45 @@ def _parse_column(
     timezone: str,
 ) -> tuple[str, str]:
     """SQL for the column's value and the join it needs. Refuses a cell that cannot be read."""
-    typed, text, lookup = (f"{column.name}_{part}" for part in ("typed", "text", "parsed"))
+    typed, written, lookup = (f"{column.name}_{part}" for part in ("typed", "written", "parsed"))
+
+    def has(rows: str) -> bool:
+        return bool(db.sql(f"from {rows} limit 1").fetchall())
+
     db.execute(f"""
+        create or replace temp table {lookup} as
+        select written, {trimmed(column.kind, "written")} as text,
+            cast(null as {FORMS[column.kind].sql_type}) as parsed
+        from (select distinct {written} as written from cells where {typed} is null);
         create or replace temp table spellings as
-        select distinct {text} as text from cells where {typed} is null
+        select distinct text from {lookup} where text is not null
     """)
-    has_blanks = bool(db.execute("delete from spellings where text is null").fetchall()[0][0])
-    has_unread = has_blanks and column.filled
-    value, join = typed, ""
-    if db.sql("from spellings limit 1").fetchall():
+    if has_spellings := has("spellings"):
         try:
             query = parse_spellings(column.kind, db, config, timezone)
         except AmbiguousColumnError as error:
             raise InputError(f"{_describe(column, parts[0])} {error}") from None
-        db.execute(f"create or replace temp table {lookup} as {query}")
-        has_unread |= bool(db.sql(f"from {lookup} where parsed is null limit 1").fetchall())
-        value = f"coalesce({typed}, {lookup}.parsed)"
-        join = f" left join {lookup} on {text} = {lookup}.text"
-    if has_unread:
+        db.execute(f"""
+            create or replace temp table {lookup} as
+            select written, text, readings.parsed
+            from {lookup} left join ({query}) as readings using (text)
+        """)
+    join = f" left join {lookup} on {written} = {lookup}.written"
+    is_unread = f"{lookup}.parsed is null and ({column.filled} or {lookup}.text is not null)"
+    if has(f"{lookup} where {is_unread}"):
         [first] = db.sql(f"""
-            select part, source_row, {text}, count(*) over () from cells {join}
-            where {value} is null and ({column.filled} or {text} is not null)
+            select part, source_row, {lookup}.text, count(*) over () from cells {join}
+            where {typed} is null and {is_unread}
             order by part, source_row limit 1
         """).fetchall()
         raise InputError(_complaint(column, config, parts[first[0]], *first[1:]))
-    return value, join
+    if db.sql(f"select {typed} from cells").types != ["VARCHAR"]:
+        return (f"coalesce({typed}, {lookup}.parsed)", join) if has_spellings else (typed, "")
+    # Most text stays as it is written, and needs no looking up.
+    db.execute(f"delete from {lookup} where parsed is not distinct from written")
+    if not has(lookup):
+        return written, ""
+    return f"if({lookup}.written is null, {written}, coalesce({typed}, {lookup}.parsed))", join
 
 
 def _complaint(

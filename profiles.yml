@@ -10,3 +10,7 @@ attrition:
       settings:
         TimeZone: UTC
         memory_limit: "{{ env_var('ATTRITION_MEMORY_LIMIT', '80%') }}"
+    spark:
+      type: attrition_spark
+      schema: "{{ env_var('ATTRITION_SPARK_SCHEMA', 'attrition') }}"
+      threads: 4

@@ -6,3 +6,9 @@
 {% macro default__integer_range(first, last) -%}
     cast(unnest(generate_series({{ first }}, {{ last }})) as integer)
 {%- endmacro %}
+
+{% macro spark__integer_range(first, last) -%}
+    explode(case
+        when {{ first }} <= {{ last }} then sequence(cast({{ first }} as integer), cast({{ last }} as integer))
+    end)
+{%- endmacro %}

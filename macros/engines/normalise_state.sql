@@ -4,9 +4,9 @@
 {%- endmacro %}
 
 {% macro default__normalise_state(text) -%}
-    regexp_replace(lower(trim({{ text }})), '[-\\s\\p{Z}]+', '_')
+    regexp_replace(lower(nfc_normalize(trim({{ text }}))), '[-\s\p{Z}]+', '_', 'g')
 {%- endmacro %}
 
-{% macro duckdb__normalise_state(text) -%}
-    regexp_replace(lower(nfc_normalize(trim({{ text }}))), '[-\s\p{Z}]+', '_', 'g')
+{% macro spark__normalise_state(text) -%}
+    regexp_replace(lower(nfc_normalize(trim({{ text }}))), '[-\\s\\p{Z}]+', '_')
 {%- endmacro %}

@@ -4,9 +4,9 @@
 {%- endmacro %}
 
 {% macro default__ordered_concat(text, order) -%}
-    coalesce(listagg({{ text }}, '') within group (order by {{ order }}), '')
+    coalesce(string_agg({{ text }}, '' order by {{ order }}), '')
 {%- endmacro %}
 
-{% macro duckdb__ordered_concat(text, order) -%}
-    coalesce(string_agg({{ text }}, '' order by {{ order }}), '')
+{% macro spark__ordered_concat(text, order) -%}
+    coalesce(listagg({{ text }}, '') within group (order by {{ order }}), '')
 {%- endmacro %}

@@ -4,9 +4,9 @@
 {%- endmacro %}
 
 {% macro default__sha256_hex(text) -%}
-    sha2({{ text }}, 256)
+    sha256({{ text }})
 {%- endmacro %}
 
-{% macro duckdb__sha256_hex(text) -%}
-    sha256({{ text }})
+{% macro spark__sha256_hex(text) -%}
+    sha2({{ text }}, 256)
 {%- endmacro %}

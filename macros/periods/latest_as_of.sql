@@ -1,13 +1,12 @@
 {# The latest as-of date allowed: a whole period past the last row. The query must join `settings`. #}
 {% macro latest_as_of(last_day) -%}
     {%- set months = 'cast(12 / settings.periods_per_year as integer)' -%}
-    {%- set next_day = dbt.dateadd('day', 1, last_day) -%}
-    cast(case settings.grain
-        when 'week' then {{ dbt.dateadd('day', 7, last_day) }}
+    case settings.grain
+        when 'week' then {{ last_day }} + 7
         {#- The second form takes the end of a short month to the end of a long one. #}
         else greatest(
-            {{ dbt.dateadd('month', months, last_day) }},
-            {{ dbt.dateadd('day', -1, dbt.dateadd('month', months, next_day)) }}
+            {{ attrition.add_months(last_day, months) }},
+            {{ attrition.add_months(last_day ~ ' + 1', months) }} - 1
         )
-    end as date)
+    end
 {%- endmacro %}

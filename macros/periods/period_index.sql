@@ -2,7 +2,7 @@
 {% macro period_index(day) -%}
     cast(case settings.grain
         {#- 1970-01-05 was a Monday. #}
-        when 'week' then floor(({{ dbt.datediff("date '1970-01-05'", day, 'day') }} - settings.week_start_offset) / 7)
+        when 'week' then floor(({{ attrition.days_between("date '1970-01-05'", day) }} - settings.week_start_offset) / 7)
         else floor((12 * year({{ day }}) + month({{ day }}) - 1) * settings.periods_per_year / 12)
     end as integer)
 {%- endmacro %}

@@ -35,13 +35,15 @@
         {% do kept.append([name, ours[name].schema, ours[name].alias, attrition.is_demo()]) %}
     {% endfor %}
 
-    {% call statement('register_relations') %}
-        create or replace table {{ register }} as
-        select * from {{ register }} where false
-        {% for name, schema, alias, was_demo in kept %}
-            union all select '{{ name }}', {{ attrition.text_literal(schema) }}, {{ attrition.text_literal(alias) }}, {{ was_demo }}
-        {% endfor %}
-    {% endcall %}
+    {% call statement('clear_register') %}truncate table {{ register }}{% endcall %}
+    {% if kept %}
+        {% call statement('register_relations') %}
+            insert into {{ register }} values
+            {% for name, schema, alias, was_demo in kept %}
+                ('{{ name }}', {{ attrition.text_literal(schema) }}, {{ attrition.text_literal(alias) }}, {{ was_demo }}){{ ',' if not loop.last }}
+            {% endfor %}
+        {% endcall %}
+    {% endif %}
     {% do adapter.commit() %}
     {{ return('') }}
 {% endmacro %}

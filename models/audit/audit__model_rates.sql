@@ -40,11 +40,13 @@ select
     hit_rate,
     {{ attrition.wilson_bound('lower', 'hits', 'n') }} as hit_rate_lower,
     {{ attrition.wilson_bound('upper', 'hits', 'n') }} as hit_rate_upper,
-    case when n > 0 then rank() over (order by hit_rate desc nulls last) end as raw_rank,
+    cast(case when n > 0 then rank() over (order by hit_rate desc nulls last) end as bigint)
+        as raw_rank,
     shrunk_rate,
     {{ attrition.wilson_bound('lower', 'shrunk_rate * flips', 'flips') }} as shrunk_rate_lower,
     {{ attrition.wilson_bound('upper', 'shrunk_rate * flips', 'flips') }} as shrunk_rate_upper,
-    case when n > 0 then rank() over (order by shrunk_rate desc nulls last) end as shrunk_rank,
+    cast(case when n > 0 then rank() over (order by shrunk_rate desc nulls last) end as bigint)
+        as shrunk_rank,
     case when n > 0 then greatest(pool_rate - chance_margin, 0) end as chance_lower,
     case when n > 0 then least(pool_rate + chance_margin, 1) end as chance_upper,
     first_retired_at,

@@ -4,5 +4,5 @@ with offsets as (
     select {{ attrition.integer_range('0', '109572') }} as day_offset
 )
 
-select cast({{ dbt.dateadd('day', 'day_offset', "date '1900-01-01'") }} as date) as date_day
+select date '1900-01-01' + day_offset as date_day
 from offsets

@@ -18,7 +18,7 @@ offsets as (
         extent.first_day,
         {{ attrition.integer_range(
             '-366',
-            dbt.datediff('extent.first_day', 'clock.as_of', 'day')
+            attrition.days_between('extent.first_day', 'clock.as_of')
             ~ ' + cast(ceil((settings.horizon + 2) * 372 / settings.periods_per_year) as integer)'
         ) }} as day_offset
     from extent
@@ -29,7 +29,7 @@ offsets as (
 days as (
     select
         first_day,
-        cast({{ dbt.dateadd('day', 'day_offset', 'first_day') }} as date) as day
+        first_day + day_offset as day
     from offsets
 ),
 

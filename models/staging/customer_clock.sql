@@ -73,7 +73,7 @@ select
     {{ has_activity }} as has_activity,
     case when dated.first_day <= dated.as_of then dated.first_day end as first_activity_on,
     {{ attrition.period_index('dated.as_of') }} as as_of_period_index,
-    {{ attrition.period_index(dbt.dateadd('day', 1, 'dated.as_of')) }} - 1
+    {{ attrition.period_index('dated.as_of + 1') }} - 1
         as last_complete_period_index,
     case
         when dated.is_undated

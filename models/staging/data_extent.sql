@@ -122,7 +122,8 @@ pauses as (
         dated_on,
         place,
         lag(dated_on) over (order by dated_on) as previous_day,
-        dated_on - lag(dated_on) over (order by dated_on) as pause_days,
+        {{ attrition.days_between('lag(dated_on) over (order by dated_on)', 'dated_on') }}
+            as pause_days,
         sum(row_count) over (order by dated_on desc) / sum(row_count) over () as later_share
     from clock_days
 ),
@@ -152,7 +153,7 @@ extent as (
         min(dated_on) as first_day,
         min_by(place, dated_on) as first_place,
         min(case
-            when {{ dbt.dateadd('year', max_gap_years, 'previous_day') }} < dated_on
+            when {{ attrition.add_months('previous_day', 12 * max_gap_years) }} < dated_on
                 then case when is_in_late_minority then place else previous_place end
         end) as stray_place
     from steps

@@ -54,7 +54,7 @@ money as (
 gaps as (
     select
         percentile_cont(0.5) within group (
-            order by {{ dbt.datediff('previous_on', 'occurred_on', 'day') }}
+            order by {{ attrition.days_between('previous_on', 'occurred_on') }}
         ) as median_days_between_orders
     from order_days
 ),

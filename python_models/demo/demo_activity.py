@@ -1,9 +1,11 @@
 from typing import Any
 
+from attrition.engines import engine_of
 from attrition.settings import Settings
 from attrition.simulate.demo import demo_business
 
 
 def model(dbt: Any, session: Any) -> Any:
-    settings = dbt.ref("attrition", "settings").to_arrow_table()
-    return demo_business(Settings.from_table(settings).demo_customers).activity
+    given = dbt.ref("attrition", "settings")
+    settings = Settings.from_table(engine_of(session).fetch(given))
+    return demo_business(settings.demo_customers).activity

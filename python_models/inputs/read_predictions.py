@@ -1,10 +1,11 @@
 from typing import Any
 
-from attrition.inputs.reader import stream_input
+from attrition.engines import engine_of
 from attrition.settings import Settings
 
 
 def model(dbt: Any, session: Any) -> Any:
-    settings = dbt.ref("attrition", "settings").to_arrow_table()
+    given = dbt.ref("attrition", "settings")
     relation = dbt.ref("attrition", "source_predictions")
-    return stream_input(session, "predictions", Settings.from_table(settings), relation)
+    engine = engine_of(session)
+    return engine.read("predictions", Settings.from_table(engine.fetch(given)), relation)

@@ -1,9 +1,10 @@
 from typing import Any
 
+from attrition.engines import engine_of
 from attrition.settings import settings_table
 
 
 def model(dbt: Any, session: Any) -> Any:
     variables = dbt.ref("attrition", "source_variables")
-    rows = variables.fetchall()  # none under --empty
-    return settings_table(rows[0][0] if rows else "{}")
+    texts = engine_of(session).fetch(variables)["variables_yaml"].to_pylist()  # none under --empty
+    return settings_table(texts[0] if texts else "{}")

@@ -1,8 +1,9 @@
 from typing import Any
 
-from attrition.ledger.tables import stored_payloads
+from attrition.engines import engine_of
+from attrition.ledger.tables import PAYLOADS_SCHEMA, stored_payloads
 
 
 def model(dbt: Any, session: Any) -> Any:
-    entries = dbt.ref("attrition", "stg_ledger").to_arrow_table()
-    return stored_payloads(entries)
+    entries = dbt.ref("attrition", "stg_ledger")
+    return engine_of(session).spread(stored_payloads, PAYLOADS_SCHEMA, entries, by="entry_key")

@@ -1,13 +1,10 @@
 from typing import Any
 
-import pyarrow as pa
-
-from attrition.blas_threads import one_blas_thread
-from attrition.validation.detectors import try_configurations
+from attrition.engines import engine_of
+from attrition.validation.detectors import SCHEMA, try_configurations
 
 
-@one_blas_thread()
-def model(dbt: Any, session: Any) -> pa.Table:
-    windows = dbt.ref("attrition", "churn_change_windows").to_arrow_table()
-    activity_weeks = dbt.ref("attrition", "churn_activity_weeks").to_arrow_table()
-    return try_configurations(windows, activity_weeks)
+def model(dbt: Any, session: Any) -> Any:
+    windows = dbt.ref("attrition", "churn_change_windows")
+    weeks = dbt.ref("attrition", "churn_activity_weeks")
+    return engine_of(session).spread(try_configurations, SCHEMA, windows, weeks, by="customer_key")

@@ -1,19 +1,23 @@
 from typing import Any
 
-import pyarrow as pa
-
-from attrition.blas_threads import one_blas_thread
 from attrition.churn.segments import fit_each, split_segments
+from attrition.engines import engine_of
 from attrition.validation.risk_mistakes import SCHEMA, mistake_rows
 
 
-@one_blas_thread()
-def model(dbt: Any, session: Any) -> pa.Table:
-    sample = dbt.ref("attrition", "churn_sample").to_arrow_table()
-    weeks = dbt.ref("attrition", "churn_customer_weeks").to_arrow_table()
-    spans = dbt.ref("attrition", "churn_customer_spans").to_arrow_table()
-    attributes = dbt.ref("attrition", "stg_attributes").to_arrow_table()
-    signals = dbt.ref("attrition", "churn_signals").to_arrow_table()
-    hazards = dbt.ref("attrition", "validation_hazards").to_arrow_table()
-    segments = split_segments(sample, weeks, spans, attributes, signals)
-    return fit_each(segments, lambda segment: mistake_rows(segment, hazards), SCHEMA)
+def model(dbt: Any, session: Any) -> Any:
+    sample = dbt.ref("attrition", "churn_sample")
+    weeks = dbt.ref("attrition", "churn_customer_weeks")
+    spans = dbt.ref("attrition", "churn_customer_spans")
+    attributes = dbt.ref("attrition", "stg_attributes")
+    signals = dbt.ref("attrition", "churn_signals")
+    hazards = dbt.ref("attrition", "validation_hazards")
+
+    def fit(*tables: Any) -> Any:
+        *panel, truth = tables
+        return fit_each(
+            split_segments(*panel), lambda segment: mistake_rows(segment, truth), SCHEMA
+        )
+
+    inputs = (sample, weeks, spans, attributes, signals, hazards)
+    return engine_of(session).spread(fit, SCHEMA, *inputs, by="segment")

@@ -66,14 +66,12 @@ likelihoods as (
         priors.step,
         priors.spread,
         sum(cast(seen.models * (
-            {{ attrition.log_gamma('priors.prior_wins + seen.wins') }}
-            - {{ attrition.log_gamma('priors.prior_wins') }}
-            + {{ attrition.log_gamma('priors.prior_losses + seen.losses') }}
-            - {{ attrition.log_gamma('priors.prior_losses') }}
-            - {{ attrition.log_gamma(
-                'priors.prior_wins + priors.prior_losses + seen.wins + seen.losses'
-            ) }}
-            + {{ attrition.log_gamma('priors.prior_wins + priors.prior_losses') }}
+            lgamma(priors.prior_wins + seen.wins)
+            - lgamma(priors.prior_wins)
+            + lgamma(priors.prior_losses + seen.losses)
+            - lgamma(priors.prior_losses)
+            - lgamma(priors.prior_wins + priors.prior_losses + seen.wins + seen.losses)
+            + lgamma(priors.prior_wins + priors.prior_losses)
         ) as decimal(38, 9))) as log_likelihood
     from priors
     cross join distinct_records as seen

@@ -108,10 +108,11 @@ notes as (
         inner join {{ ref('attrition', 'periods') }} as periods
             on clock.first_activity_on between periods.period and periods.period_end
         where
-            clock.first_activity_on - periods.period > periods.period_end - clock.first_activity_on
+            {{ attrition.days_between('periods.period', 'clock.first_activity_on') }}
+            > {{ attrition.days_between('clock.first_activity_on', 'periods.period_end') }}
             and (
                 periods.period > (select min(customers.cohort) from customers)
-                or clock.first_activity_on - periods.period > 31
+                or clock.first_activity_on > periods.period + 31
             )
 
         union all

@@ -22,8 +22,8 @@ select
     truth.base_hazard,
     truth.weekly_hazard,
     -- The simulator's weeks begin on Mondays. Each of ours takes the hazard of its first day.
-    cast(floor({{ dbt.datediff(
-        dbt.date_trunc('week', 'customers.started_on'), attrition.churn_week_start('0', 'clock.as_of'), 'day'
+    cast(floor({{ attrition.days_between(
+        "cast(date_trunc('week', customers.started_on) as date)", attrition.churn_week_start('0', 'clock.as_of')
     ) }} / 7.0) as integer) as position_of_week_zero
 from spells
 inner join truth on spells.segment = truth.segment and spells.customer_id = truth.customer_id

@@ -1,0 +1,1 @@
+"""Spark, which needs the `spark` extra and Java. Nothing else imports these modules."""

@@ -1,0 +1,71 @@
+"""Spark: a function runs on the executors, once for each segment or run of keys."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame, SparkSession, functions
+
+from attrition.blas_threads import one_blas_thread
+from attrition.engines.spark.tables import spark_schema
+from attrition.settings import Settings
+
+KEYS_PER_PART = 20_000  # keys are consecutive, so a part's size is bounded
+
+
+@dataclass(frozen=True)
+class SparkEngine:
+    spark: SparkSession
+    keys_per_part: int = KEYS_PER_PART
+
+    def fetch(self, relation: DataFrame) -> pa.Table:
+        return relation.toArrow()
+
+    def spread(
+        self, function: Callable[..., pa.Table], schema: pa.Schema, *inputs: DataFrame, by: str
+    ) -> DataFrame:
+        split, whole = {}, {}
+        for position, relation in enumerate(inputs):
+            if {by, "customer_key"} & set(relation.columns):
+                split[position] = self._with_part(relation, inputs[0], by, f"input_{position}")
+            else:
+                whole[position] = self.fetch(relation)
+
+        def apply(rows: pa.Table) -> pa.Table:
+            tables = whole | {position: _unpack(rows[f"input_{position}"]) for position in split}
+            if not len(tables[0]):
+                return schema.empty_table()
+            with one_blas_thread():
+                return function(*(tables[position] for position in sorted(tables)))
+
+        # Spark groups at most two tables together, so each becomes a struct column of one.
+        stacked = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), split.values())
+        # A stated number keeps Spark from merging parts that are small to send but slow to fit.
+        partitions = int(self.spark.conf.get("spark.sql.shuffle.partitions") or 1)
+        parts = stacked.repartition(partitions, "part").groupBy("part")
+        return parts.applyInArrow(apply, spark_schema(schema))
+
+    def map(self, function: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
+        spread = self.spark.sparkContext.parallelize(tasks, max(len(tasks), 1))
+        return spread.map(function).collect()
+
+    def read(self, name: str, settings: Settings, relation: DataFrame) -> DataFrame | pa.Table:
+        from attrition.engines.spark.reader import spread_input
+
+        return spread_input(self.spark, name, settings, relation)
+
+    def _with_part(self, relation: DataFrame, first: DataFrame, by: str, name: str) -> DataFrame:
+        row = functions.struct(*relation.columns).alias(name)
+        if by not in relation.columns:
+            relation = relation.join(first.select("customer_key", by), "customer_key")
+        key = functions.col(by)
+        part = key if by == "segment" else functions.floor(key / self.keys_per_part)
+        return relation.select(part.alias("part"), row)
+
+
+def _unpack(structs: pa.ChunkedArray) -> pa.Table:
+    present = structs.filter(pc.is_valid(structs))
+    return pa.table(present.flatten(), names=[field.name for field in structs.type])

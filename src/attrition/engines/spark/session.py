@@ -1,0 +1,54 @@
+"""The one Spark session of a dbt run, set up to compute as DuckDB does."""
+
+import logging
+import math
+import os
+import sys
+import threading
+import unicodedata
+from collections.abc import Mapping
+
+from pyspark.logger import PySparkLogger
+from pyspark.sql import SparkSession
+from pyspark.sql.functions import udf
+
+# The answers depend on these, so neither a profile nor a cluster's defaults can change them.
+REQUIRED = {
+    "spark.sql.ansi.enabled": "true",  # an overflow is an error, not a null
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.timestampType": "TIMESTAMP_LTZ",
+    "spark.sql.decimalOperations.allowPrecisionLoss": "false",
+    "spark.sql.variable.substitute": "false",  # ${...} in a user's text is text
+}
+DEFAULTS = {
+    "spark.app.name": "Attrition",
+    "spark.log.level": "FATAL",  # dbt reports each failure, without the Java stack
+    "spark.sql.cteRecursionLevelLimit": "10000",  # generations of models
+    "spark.sql.cteRecursionRowLimit": "-1",
+    "spark.ui.showConsoleProgress": "false",
+}
+# DuckDB has these built in.
+_FUNCTIONS = {
+    "lgamma": (lambda x: None if x is None else math.lgamma(x), "double"),
+    "nfc_normalize": (lambda text: text and unicodedata.normalize("NFC", text), "string"),
+}
+
+_lock = threading.Lock()
+_sessions: list[SparkSession] = []
+
+
+def spark_session(parameters: Mapping[str, str]) -> SparkSession:
+    with _lock:
+        if not _sessions:
+            _sessions.append(_start(parameters))
+        return _sessions[0]
+
+
+def _start(parameters: Mapping[str, str]) -> SparkSession:
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    builder = SparkSession.builder.enableHiveSupport()
+    spark = builder.config(map={**DEFAULTS, **parameters, **REQUIRED}).getOrCreate()
+    PySparkLogger.getLogger("SQLQueryContextLogger").setLevel(logging.CRITICAL)
+    for name, (function, kind) in _FUNCTIONS.items():
+        spark.udf.register(name, udf(function, kind, useArrow=False))
+    return spark

@@ -1,0 +1,3 @@
+name: dbt_attrition_spark
+config-version: 2
+macro-paths: [macros]

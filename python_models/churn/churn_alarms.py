@@ -1,6 +1,6 @@
 from typing import Any
 
-from attrition.churn.changes.tables import ALARMS, replay_alarms
+from attrition.churn.changes import tables
 from attrition.engines import engine_of
 
 
@@ -8,5 +8,7 @@ def model(dbt: Any, session: Any) -> Any:
     windows = dbt.ref("attrition", "churn_change_windows")
     weeks = dbt.ref("attrition", "churn_activity_weeks")
     directions = dbt.ref("attrition", "churn_signal_directions")
-    engine = engine_of(session)
-    return engine.spread(replay_alarms, ALARMS, windows, weeks, directions, by="segment")
+    engine, inputs = engine_of(session), (windows, weeks, directions)
+    noise = engine.spread(tables.measure_noise, tables.NOISE, *inputs, by="customer_key")
+    scales = engine.spread(tables.pool_noise, tables.SCALES, noise, by="segment")
+    return engine.spread(tables.replay_alarms, tables.ALARMS, *inputs, scales, by="customer_key")

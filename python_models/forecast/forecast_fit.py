@@ -11,4 +11,4 @@ def model(dbt: Any, session: Any) -> Any:
     seed = dbt.ref("attrition", "forecast_specifications")
     engine = engine_of(session)
     settings = Settings.from_table(engine.fetch(given))
-    return fit_forecasts(engine.fetch(history), engine.fetch(seed), settings)
+    return fit_forecasts(engine.fetch(history), engine.fetch(seed), settings, engine.map)

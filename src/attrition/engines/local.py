@@ -16,8 +16,8 @@ from attrition.settings import Settings
 class LocalEngine:
     db: DuckDBPyConnection
 
-    def fetch(self, relation: DuckDBPyRelation) -> pa.Table:
-        return relation.to_arrow_table()
+    def fetch(self, relation: DuckDBPyRelation | pa.Table) -> pa.Table:
+        return relation if isinstance(relation, pa.Table) else relation.to_arrow_table()
 
     def spread(
         self,

@@ -31,11 +31,12 @@ class Calibration:
 
 def calibrate(score: Floats, lost: Flags, landmark: Integers, week: int) -> Calibration:
     """Each landmark has a level of its own, from which the level in `week` is forecast."""
-    knots = np.unique(np.quantile(score, KNOT_QUANTILES))
+    ordered = np.sort(score)  # Quantiles are then several times quicker.
+    knots = np.unique(np.quantile(ordered, KNOT_QUANTILES))
     scale = float(score.std()) or 1.0
     weeks, position = np.unique(landmark, return_inverse=True)
     # Rows with nearly the same score and the same landmark are fitted as one cell.
-    edges = np.quantile(score, np.arange(1, BINS) / BINS)
+    edges = np.quantile(ordered, np.arange(1, BINS) / BINS)
     cell = position * BINS + np.searchsorted(edges, score)
     cells = np.flatnonzero(np.bincount(cell))
     # Overlapping horizons see the same outcome several times.

@@ -1,6 +1,6 @@
 """Cox regression on intervals (start, stop], with delayed entry, strata and clustered errors."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigh
 
-from attrition.arrays import Floats, Integers
+from attrition.arrays import Floats, Integers, row_blocks
 from attrition.churn.partial_likelihood import Design, PartialLikelihood, Ties, encode
 
 DropReason = Literal["constant", "collinear", "infinite", "no_events"]
@@ -43,10 +43,9 @@ class CoxFit:
     dropped: dict[str, DropReason]
     converged: bool
     log_likelihood: float
-    ties: Ties
     columns: Integers  # Where each kept column is in the original matrix.
     centre: Floats  # The row, in all the original columns, whose predictor is zero.
-    baselines: dict[Hashable, tuple[Floats, Floats]]  # Event times and the hazard at each.
+    optimum: PartialLikelihood | None  # Holds all the data. None with no events.
 
     @property
     def standard_errors(self) -> Floats:
@@ -57,24 +56,14 @@ class CoxFit:
         covariates = np.asarray(covariates, np.float64)
         if covariates.ndim != 2 or covariates.shape[1] != len(self.centre):
             raise ValueError(f"covariates needs the {len(self.centre)} columns given to the fit.")
-        kept = covariates[:, self.columns]
-        kept -= self.centre[self.columns]
-        # Not a BLAS product, whose rounding varies by row position and would split tied scores.
-        predictor = np.zeros(len(kept))
-        for column, coefficient in zip(kept.T, self.coefficients, strict=True):
-            predictor += coefficient * column
+        predictor, centre = np.zeros(len(covariates)), self.centre[self.columns, None]
+        for rows in row_blocks(len(covariates)):
+            terms = covariates[rows].T[self.columns]
+            terms -= centre
+            terms *= self.coefficients[:, None]
+            # Not a BLAS product, whose rounding varies by row position and would split tied scores.
+            predictor[rows] = sum(terms)
         return predictor
-
-    def cumulative_hazard(self, times: ArrayLike, stratum: Hashable = None) -> Floats:
-        """The hazard up to and including each time where `linear_predictor` is zero.
-
-        It is a step function, flat after the stratum's last event.
-        """
-        if stratum not in self.baselines:
-            raise ValueError(f"No stratum {stratum!r}; the fit has {list(self.baselines)}.")
-        event_times, hazard = self.baselines[stratum]
-        steps = np.searchsorted(event_times, np.asarray(times, np.float64), side="right")
-        return np.concatenate([[0.0], hazard.cumsum()])[steps]
 
 
 def fit_cox(
@@ -92,25 +81,22 @@ def fit_cox(
     design = Design(start, stop, event, covariates, ties, strata)
     if not len(names) == len(set(names)) == len(design.centre):
         raise ValueError("names needs one distinct name for each column of covariates.")
-    cluster = None if clusters is None else encode(clusters, design.size, "clusters")[1]
+    cluster = None if clusters is None else encode(clusters, design.size, "clusters")
 
-    risk = design.risk
     dropped: dict[int, DropReason] = dict.fromkeys(range(len(names)), "no_events")
     columns = np.empty(0, np.int64)
-    coefficients, covariance, hazard = np.empty(0), np.empty((0, 0)), np.empty(0)
+    coefficients, covariance = np.empty(0), np.empty((0, 0))
     robust = None if cluster is None else np.empty(0)
-    converged, log_likelihood = False, 0.0
-    if len(risk.events):
+    best, converged, log_likelihood = None, False, 0.0
+    if len(design.risk.events):
         best, dropped, converged = _fit_estimable_columns(design)
         columns = _kept(len(names), dropped)
         coefficients, log_likelihood = best.coefficients[columns], best.value
         covariance = invert(best.information[np.ix_(columns, columns)])
-        hazard = best.baseline_hazard()
         if cluster is not None:
             influence = best.cluster_scores(cluster)[:, columns] @ covariance
             robust = np.linalg.norm(influence, axis=0)
 
-    edges = np.searchsorted(risk.strata, np.arange(len(design.stratum_labels) + 1))
     return CoxFit(
         names=tuple(names[column] for column in columns.tolist()),
         coefficients=coefficients,
@@ -119,13 +105,9 @@ def fit_cox(
         dropped={names[column]: dropped[column] for column in sorted(dropped)},
         converged=converged,
         log_likelihood=log_likelihood,
-        ties=ties,
         columns=columns,
         centre=design.centre,
-        baselines={
-            label: (risk.times[first:end], hazard[first:end])
-            for label, first, end in zip(design.stratum_labels, edges, edges[1:], strict=False)
-        },
+        optimum=best,
     )
 
 

@@ -1,12 +1,12 @@
 """Behaviour and attributes as a design matrix, with scales learnt from training rows alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from attrition.arrays import Flags, Floats
+from attrition.arrays import Flags, Floats, row_blocks
 from attrition.churn.meanings import Meaning, amount, level, meaning_of
 from attrition.churn.panel import Panel
 
@@ -29,23 +29,36 @@ class Covariate:
 class Design:
     covariates: list[Covariate]
     matrix: Floats  # A row for every panel row, training or not.
+    correlation: Floats  # Between its columns, in training.
     dropped: dict[str, str]
+
+    def keep(self, columns: Sequence[int], dropped: dict[str, str]) -> "Design":
+        """`dropped` gives the reason for each other column."""
+        if not dropped:
+            return self
+        return Design(
+            [self.covariates[column] for column in columns],
+            self.matrix.take(columns, axis=1),
+            self.correlation[np.ix_(columns, columns)],
+            self.dropped | dropped,
+        )
 
 
 def build_design(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Design:
     """`attributes` is long: customer, attribute, attribute_value, attribute_number."""
     candidates = [*_behaviour(panel, training), *_attributes(panel, attributes, training)]
     candidates.sort(key=lambda column: column[0].meaning.for_scores_only)
-    dropped = {each.name: "constant" for each, values in candidates if values is None}
+    constant = {each.name: "constant" for each, values in candidates if values is None}
     varying = [(each, values) for each, values in candidates if values is not None]
     if not varying:
-        return Design([], np.empty((len(training), 0)), dropped)
+        return Design([], np.empty((len(training), 0)), np.empty((0, 0)), constant)
 
-    matrix = np.array([values for _, values in varying]).T
-    correlation = np.atleast_2d(np.corrcoef(matrix[training], rowvar=False))
+    matrix = _side_by_side([values for _, values in varying])
+    correlation = _correlation(matrix, training)
     # One customer's repeated events say little about how customers differ.
     room = panel.customers_in(panel.event & training) // EVENTS_PER_COVARIATE
     kept: list[int] = []
+    dropped = {}
     for index, (covariate, _) in enumerate(varying):
         twins = [other for other in kept if abs(correlation[index, other]) > DUPLICATE_CORRELATION]
         if twins:
@@ -54,7 +67,26 @@ def build_design(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Des
             dropped[covariate.name] = "too few events"
         else:
             kept.append(index)
-    return Design([varying[index][0] for index in kept], matrix[:, kept], dropped)
+    return Design([each for each, _ in varying], matrix, correlation, constant).keep(kept, dropped)
+
+
+def _correlation(matrix: Floats, chosen: Flags) -> Floats:
+    """Over the chosen rows, in one pass. The columns must vary there, and be of about unit size."""
+    sums, products = np.zeros(matrix.shape[1]), np.zeros((matrix.shape[1],) * 2)
+    for rows in row_blocks(len(matrix)):
+        block = matrix[rows].compress(chosen[rows], axis=0)
+        sums += np.ones(len(block)) @ block
+        products += block.T @ block
+    products -= np.outer(sums, sums) / chosen.sum()
+    correlation: Floats = products / np.sqrt(np.outer(products.diagonal(), products.diagonal()))
+    return correlation
+
+
+def _side_by_side(columns: Sequence[Floats]) -> Floats:
+    matrix = np.empty((len(columns[0]), len(columns)))
+    for rows in row_blocks(len(matrix)):
+        matrix[rows] = np.array([column[rows] for column in columns]).T
+    return matrix
 
 
 Column = tuple[Covariate, Floats | None]
@@ -65,18 +97,18 @@ def _behaviour(panel: Panel, training: Flags) -> Iterator[Column]:
         if values.dtype == np.bool_:
             yield _flag(Covariate(name, meaning_of(name), "yes against no"), values, training)
         else:
-            tamed = _tame(values.astype(float), training)
+            tamed = _tame(np.asarray(values, np.float64), training)
             yield _scaled(name, meaning_of(name), "log scale", tamed, training)
 
 
 def _tame(values: Floats, training: Flags) -> Floats:
     """A signed logarithm in units of the typical size: free of currency, and of whales' pull."""
-    sizes = np.abs(values[training & (values != 0)])
-    if not len(sizes):
-        return values
-    typical = np.median(sizes[:: 1 + len(sizes) // ROWS_FOR_MEDIAN])
-    tamed: Floats = np.sign(values) * np.log1p(np.abs(values) / typical)
-    return tamed
+    sizes = np.abs(values)
+    seen = np.flatnonzero(training & (values != 0))
+    if len(seen):
+        sizes /= np.median(sizes[seen[:: 1 + len(seen) // ROWS_FOR_MEDIAN]])
+        np.log1p(sizes, out=sizes)
+    return np.copysign(sizes, values, out=sizes)
 
 
 def _flag(covariate: Covariate, values: Flags, training: Flags) -> Column:
@@ -87,17 +119,21 @@ def _flag(covariate: Covariate, values: Flags, training: Flags) -> Column:
 def _scaled(name: str, meaning: Meaning, scale: str, values: Floats, training: Flags) -> Column:
     seen = values[training]
     unit = f"one standard deviation, {scale}"
-    if seen.min() == seen.max():
+    least, most = seen.min(), seen.max()
+    if least == most:
         return Covariate(name, meaning, unit), None
     deviation = float(seen.std())
     # Clipping keeps a score from extrapolating beyond anything the fit has seen.
-    standard = (np.clip(values, seen.min(), seen.max()) - seen.mean()) / deviation
+    standard = np.clip(values, least, most)
+    standard -= seen.mean()
+    standard /= deviation
     return Covariate(name, meaning, unit, deviation), standard
 
 
 def _attributes(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Iterator[Column]:
-    customers, row_customer = np.unique(panel.customer, return_inverse=True)
-    trained = np.isin(customers, panel.customer[training])
+    is_first_row = np.diff(panel.customer, prepend=-1) > 0
+    customers, row_customer = panel.customer[is_first_row], is_first_row.cumsum() - 1
+    trained = np.bincount(row_customer[training], minlength=len(customers)) > 0
     for attribute, rows in attributes.groupby("attribute", sort=True):
         name = f"{attribute} (attribute)" if attribute in panel.behaviour else str(attribute)
         by_customer = rows.set_index("customer").reindex(customers)

@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 from scipy.stats import norm
 
-from attrition.arrays import Flags, Floats, Integers
+from attrition.arrays import Flags, Floats, Integers, row_blocks
 from attrition.churn.cox import CoxFit, fit_cox
 from attrition.churn.design import EVENTS_PER_COVARIATE, Covariate, Design, build_design
-from attrition.churn.overlap import distinct_columns, without_restatements
+from attrition.churn.overlap import without_overlaps, without_restatements
 from attrition.churn.panel import SNAPSHOT_TENURE
 from attrition.churn.partial_likelihood import Ties
 from attrition.churn.schoenfeld import Proportionality, check_proportional_hazards
@@ -19,7 +19,6 @@ from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
 from attrition.settings import Settings
 
 SIGNIFICANCE = 0.05
-OVERLAPS = "mostly explained by other covariates"
 
 SCHEMA = pa.schema(
     [
@@ -71,18 +70,9 @@ class _Data:
             clusters=None if self.clusters is None else self.clusters[self.customer],
         )
 
-    def test(self, fit: CoxFit) -> Proportionality:
-        return check_proportional_hazards(
-            fit, self.start, self.stop, self.event, self.matrix, strata=self.strata
-        )
-
     def supports(self, covariates: int) -> bool:
         needed = max(EVENTS_PER_COVARIATE * covariates, FEWEST_EVENTS)
         return len(np.unique(self.customer[self.event])) >= needed
-
-    def keep(self, columns: Sequence[int]) -> "_Data":
-        covariates = [self.covariates[column] for column in columns]
-        return replace(self, matrix=self.matrix[:, columns], covariates=covariates)
 
 
 def estimate_effects(segment: Segment, settings: Settings) -> Iterator[Row]:
@@ -96,26 +86,21 @@ def estimate_effects(segment: Segment, settings: Settings) -> Iterator[Row]:
         )
         return
     grouping = [*settings.churn_strata, *filter(None, [settings.churn_cluster_by])]
-    if unknown := set(grouping) - {"customer_id", *segment.attributes["attribute"]}:
+    if unknown := set(grouping) - {"customer_id", *segment.attributes["attribute"].unique()}:
         yield note(f"No values to group by: {', '.join(sorted(unknown))}.", "that attribute")
     attributes = segment.attributes[~segment.attributes["attribute"].isin(grouping)]
-    design = build_design(panel, attributes, training)
+    design = without_overlaps(build_design(panel, attributes, training))
     if not design.covariates:
         yield from _dropped_notes(design.dropped)
         yield note("No hazard ratios: no covariate varies.", "activity or attributes that vary")
         return
 
     weekly, snapshot = _weekly_and_snapshot(segment, settings, design)
-    columns = distinct_columns(weekly.matrix)
-    weekly, snapshot = weekly.keep(columns), snapshot.keep(columns)
-    overlapping = {
-        each.name: OVERLAPS for each in design.covariates if each not in weekly.covariates
-    }
     fit = weekly.fit()
-    yield from _dropped_notes(design.dropped | overlapping | dict(fit.dropped))
+    yield from _dropped_notes(design.dropped | dict(fit.dropped))
     yield from _ratios("time_varying", weekly, fit)
     yield from _tests_and_refit(weekly, fit)
-    if snapshot.supports(len(columns)):
+    if snapshot.supports(len(design.covariates)):
         frozen = snapshot.fit()
         own = {name: why for name, why in frozen.dropped.items() if name not in fit.dropped}
         yield from _dropped_notes(dict(own), "snapshot hazard ratio")
@@ -138,9 +123,9 @@ def _weekly_and_snapshot(segment: Segment, settings: Settings, design: Design) -
         clusters = np.where(_values(segment, name).isna(), -1 - own, _groups(segment, [name]))
 
     def data(rows: Integers, stop: Integers, event: Flags) -> _Data:
-        customer = panel.customer[rows]
+        customer, matrix = panel.customer[rows], design.matrix.take(rows, axis=0)
         return _Data(
-            *(customer, panel.start[rows], stop, event, design.matrix[rows], design.covariates),
+            *(customer, panel.start[rows], stop, event, matrix, design.covariates),
             *(settings.churn_ties, strata[customer], clusters, settings.churn_strata),
         )
 
@@ -166,25 +151,28 @@ def _groups(segment: Segment, attributes: Sequence[str]) -> Integers:
 
 
 def _tests_and_refit(weekly: _Data, fit: CoxFit) -> Iterator[Row]:
-    tests = weekly.test(fit)
+    tests = check_proportional_hazards(fit)
     yield from _tests("time_varying", weekly, tests)
     worst = max(tests.by_name, key=lambda name: tests.by_name[name].statistic, default=None)
     if worst is None or tests.by_name[worst].p_value >= SIGNIFICANCE:
         return
     column = [covariate.name for covariate in weekly.covariates].index(worst)
-    values = weekly.matrix[:, column]
+    values = weekly.matrix[:, column].copy()
     # Quarters of the events, so that no stratum is too thin for a baseline of its own.
     quartiles = np.quantile(values[weekly.event], [0.25, 0.5, 0.75], method="lower")
     edges = quartiles.clip(max=values[values < values.max()].max())
+    others = [other for other in range(len(weekly.covariates)) if other != column]
     stratified = replace(
-        weekly.keep([other for other in range(len(weekly.covariates)) if other != column]),
+        weekly,
+        matrix=weekly.matrix.take(others, axis=1),
+        covariates=[weekly.covariates[other] for other in others],
         strata=4 * weekly.strata + np.searchsorted(edges, values),
         stratified_on=[*weekly.stratified_on, worst],
     )
     if stratified.covariates:
         refit = stratified.fit()
         yield from _ratios("stratified", stratified, refit)
-        yield from _tests("stratified", stratified, stratified.test(refit))
+        yield from _tests("stratified", stratified, check_proportional_hazards(refit))
 
 
 def _between_and_within(weekly: _Data, behaviour: Sequence[str]) -> Iterator[Row]:
@@ -203,10 +191,7 @@ def _between_and_within(weekly: _Data, behaviour: Sequence[str]) -> Iterator[Row
             f"{2 * EVENTS_PER_COVARIATE} customers with an event for each covariate",
         )
         return
-    by_customer = pd.DataFrame(weekly.matrix[:, is_split]).groupby(weekly.customer)
-    means = by_customer.cumsum().to_numpy() / (by_customer.cumcount().to_numpy()[:, None] + 1)
-    matrix = np.column_stack([weekly.matrix, means])
-    matrix[:, np.flatnonzero(is_split)] -= means
+    matrix = _split_at_running_means(weekly.matrix, np.flatnonzero(is_split), weekly.customer)
     names = [each.name for each, split in zip(weekly.covariates, is_split, strict=True) if split]
     twins = [
         replace(each, name=f"\0{each.name}") for each in weekly.covariates if each.name in names
@@ -219,13 +204,25 @@ def _between_and_within(weekly: _Data, behaviour: Sequence[str]) -> Iterator[Row
             yield row | {"model": "between_customers", "covariate": row["covariate"][1:]}
 
 
+def _split_at_running_means(matrix: Floats, columns: Integers, customer: Integers) -> Floats:
+    """Take each customer's mean so far out of the columns, and put the means after the last."""
+    by_customer = pd.DataFrame(matrix.take(columns, axis=1), copy=False).groupby(customer)
+    sums, weeks = by_customer.cumsum().to_numpy(), by_customer.cumcount().to_numpy() + 1
+    split = np.empty((len(matrix), matrix.shape[1] + len(columns)))
+    for rows in row_blocks(len(matrix)):
+        means = sums[rows] / weeks[rows, None]
+        np.concatenate([matrix[rows], means], axis=1, out=split[rows])
+        split[rows, columns] -= means
+    return split
+
+
 def _ratios(model: str, data: _Data, fit: CoxFit) -> Iterator[Row]:
     if not fit.converged:
         yield note(f"No {model} hazard ratios: the Cox fit did not converge.", "more events")
         return
     robust = fit.robust_standard_errors
     errors = fit.standard_errors if robust is None else robust
-    customers = np.unique(data.customer)
+    customers = np.flatnonzero(np.bincount(data.customer))
     if data.clusters is not None and len(np.unique(data.clusters[customers])) < FEWEST_EVENTS:
         yield note(
             f"No {model} hazard ratios: too few clusters for errors that can be trusted.",

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import xgboost
+from numpy.typing import NDArray
 from scipy.special import logit
 
 from attrition.arrays import Flags, Floats, Integers
@@ -30,10 +32,12 @@ class Features:
     silent_weeks: Floats
 
     def take(self, rows: Integers) -> "Features":
-        return Features(self.matrix[rows], self.tenure[rows], self.silent_weeks[rows])
+        return Features(self.matrix.take(rows, axis=0), self.tenure[rows], self.silent_weeks[rows])
 
-    def for_trees(self) -> Floats:
-        return np.column_stack([self.matrix, self.tenure])
+    @cached_property
+    def for_trees(self) -> NDArray[np.float32]:
+        """In the precision that xgboost works in."""
+        return np.concatenate([self.matrix, self.tenure[:, None]], axis=1, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Lesson:
 
 
 Scorer = Callable[[Features], Floats]
+Learner = Callable[[Lesson], Scorer]
 LogRisk = Callable[[Floats], Floats]
 
 
@@ -75,19 +80,25 @@ def learn_cox(lesson: Lesson) -> Scorer:
 
 
 def learn_time_varying_cox(lesson: Lesson) -> Scorer:
-    return add_tenure_baseline(learn_weekly_log_risk(lesson), lesson)
+    return with_weekly_coefficients_of(lesson)(lesson)
 
 
-def learn_weekly_log_risk(lesson: Lesson) -> LogRisk:
+def with_weekly_coefficients_of(lesson: Lesson) -> Learner:
+    """A time-varying Cox learner that has only its baseline left to learn, on the same panel."""
+    log_risk = _learn_weekly_log_risk(lesson)
+    return partial(_add_tenure_baseline, log_risk, log_risk(lesson.features.matrix))
+
+
+def _learn_weekly_log_risk(lesson: Lesson) -> LogRisk:
     panel, rows = lesson.panel, lesson.weeks
-    matrix = lesson.features.matrix[rows]
+    matrix = lesson.features.matrix.compress(rows, axis=0)
     if not matrix.size:
         return lambda covariates: np.zeros(len(covariates))
     fit = fit_cox(panel.start[rows], panel.stop[rows], panel.event[rows], matrix, _names(matrix))
     return _shrink(fit, 1).linear_predictor
 
 
-def add_tenure_baseline(log_risk: LogRisk, lesson: Lesson) -> Scorer:
+def _add_tenure_baseline(log_risk: LogRisk, by_row: Floats, lesson: Lesson) -> Scorer:
     """Add the baseline hazard over the coming 13 weeks of tenure.
 
     That carries peaks such as a yearly renewal. Shrinking towards the average keeps the oldest
@@ -96,7 +107,7 @@ def add_tenure_baseline(log_risk: LogRisk, lesson: Lesson) -> Scorer:
     panel, rows = lesson.panel, lesson.weeks
     start, stop, event = panel.start[rows], panel.stop[rows], panel.event[rows]
     size = int(panel.stop.max()) + HORIZON_WEEKS + 1
-    predictor = log_risk(lesson.features.matrix)[rows]
+    predictor = by_row[rows]
     risk = np.exp(predictor - predictor.max(initial=0))
     exposure = np.cumsum(np.bincount(start, risk, size) - np.bincount(stop, risk, size)).clip(0)
     events = np.bincount(stop[event] - 1, minlength=size)
@@ -144,7 +155,7 @@ def learn_boosted(lesson: Lesson) -> Scorer:
         return _grow(_event_ratios(lesson), boosting | poisson, BOOSTING_ROUNDS)
     # Over a single interval the outcome is a plain yes or no.
     rows = xgboost.DMatrix(
-        lesson.features.take(cohort.rows).for_trees(),
+        lesson.features.take(cohort.rows).for_trees,
         cohort.event,
         base_margin=logit(_expected_events(cohort, lesson.landmark).clip(0.001, 0.999)),
         nthread=1,
@@ -152,7 +163,7 @@ def learn_boosted(lesson: Lesson) -> Scorer:
     return _grow(rows, boosting | {"objective": "binary:logistic"}, BOOSTING_ROUNDS)
 
 
-LEARNERS: dict[str, Callable[[Lesson], Scorer]] = {
+LEARNERS: dict[str, Learner] = {
     "recency": learn_recency,
     "cox": learn_cox,
     "time_varying_cox": learn_time_varying_cox,
@@ -170,6 +181,7 @@ def _shrink(fit: CoxFit, overlap: int) -> CoxFit:
 
     Covariates that nearly coincide would otherwise get large coefficients of opposite signs.
     """
+    fit = replace(fit, optimum=None)  # A scorer has no need to keep the data alive.
     if not fit.converged or not fit.names:
         return replace(fit, coefficients=0 * fit.coefficients)
     noise, axes = np.linalg.eigh(overlap * fit.covariance)
@@ -198,7 +210,7 @@ def _expected_events(cohort: Cohort, landmark: Integers) -> Floats:
     group, week = np.unique(landmark, return_inverse=True)[1], cohort.duration - 1
     exits, events = np.zeros((2, group.max() + 1, week.max() + 1))
     np.add.at(exits, (group, week), 1)
-    np.add.at(events, (group, week), cohort.event)
+    np.add.at(events, (group[cohort.event], week[cohort.event]), 1)
     at_risk = exits[:, ::-1].cumsum(axis=1)[:, ::-1]
     expected: Floats = (events / at_risk.clip(1)).cumsum(axis=1)[group, week]
     return expected
@@ -207,12 +219,12 @@ def _expected_events(cohort: Cohort, landmark: Integers) -> Floats:
 def _event_ratios(lesson: Lesson) -> xgboost.DMatrix:
     cohort = lesson.cohort
     expected = _expected_events(cohort, lesson.landmark).clip(1e-6)
-    matrix = lesson.features.take(cohort.rows).for_trees()
+    matrix = lesson.features.take(cohort.rows).for_trees
     return xgboost.DMatrix(matrix, cohort.event / expected, weight=expected, nthread=1)
 
 
 def _grow(rows: xgboost.DMatrix, parameters: dict[str, Any], rounds: int) -> Scorer:
     booster = xgboost.train(_TREES | parameters, rows, rounds)
     return lambda features: np.asarray(
-        booster.inplace_predict(features.for_trees(), predict_type="margin"), np.float64
+        booster.inplace_predict(features.for_trees, predict_type="margin"), np.float64
     )

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -15,8 +14,7 @@ from attrition.churn.learners import (
     Features,
     Lesson,
     Scorer,
-    add_tenure_baseline,
-    learn_weekly_log_risk,
+    with_weekly_coefficients_of,
 )
 from attrition.churn.panel import HORIZON_WEEKS, Cohort, Panel
 from attrition.churn.segments import FEWEST_EVENTS, Segment
@@ -64,7 +62,7 @@ def fit_model(name: str, task: Task, horizons: Sequence[int] = (HORIZON_WEEKS,))
     is_ample = events >= AMPLE_EVENTS_PER_COVARIATE * len(task.covariates)
     if name == "time_varying_cox" and is_ample:
         # The baseline still needs folds: seen in sample, its chance bumps would pass for signal.
-        learn = partial(add_tenure_baseline, learn_weekly_log_risk(lesson))
+        learn = with_weekly_coefficients_of(lesson)
     if name == "recency" or (name == "cox" and is_ample):
         scorers = [learn(lesson)]
         unseen = scorers[0](lesson.features.take(cohort.rows))
@@ -77,7 +75,7 @@ def fit_model(name: str, task: Task, horizons: Sequence[int] = (HORIZON_WEEKS,))
                 scorers.append(learn(_only(lesson, is_kept)))
             if kept.any() and not kept.all():
                 unseen[~kept] = scorers[-1](lesson.features.take(cohort.rows[~kept]))
-        unseen = _as_if_averaged(unseen, scorers, lesson.features.take(cohort.rows))
+        unseen = _as_if_averaged(unseen, scorers, lesson)
     sign = -1 if lesson.is_inferred else 1
     calibrations = {}
     for weeks in horizons:
@@ -128,13 +126,13 @@ def has_both_outcomes(panel: Panel, cohort: Cohort) -> bool:
     return min(panel.customers_in(rows) for rows in sides) >= FEWEST_EVENTS
 
 
-def _as_if_averaged(unseen: Floats, scorers: Sequence[Scorer], features: Features) -> Floats:
+def _as_if_averaged(unseen: Floats, scorers: Sequence[Scorer], lesson: Lesson) -> Floats:
     """Shrink single fits' scores by the share of their variance that averaging cancels.
 
     Otherwise the calibration would discount noise that the average does not have, and would
     understate the highest risks.
     """
-    some = features.take(np.arange(0, len(unseen), 1 + len(unseen) // ROWS_FOR_VARIANCE))
+    some = lesson.features.take(lesson.cohort.rows[:: 1 + len(unseen) // ROWS_FOR_VARIANCE])
     scores = np.array([scorer(some) for scorer in scorers])
     single = scores.var(axis=1).mean()
     share = scores.mean(axis=0).var() / single if single else 1
@@ -145,9 +143,7 @@ def _as_if_averaged(unseen: Floats, scorers: Sequence[Scorer], features: Feature
 def _features(segment: Segment, panel: Panel, training: Flags) -> tuple[Features, list[Covariate]]:
     design = build_design(panel, segment.attributes, training)
     silent_weeks = panel.behaviour.get("silent_weeks", np.zeros(len(training))).astype(float)
-    return Features(
-        np.ascontiguousarray(design.matrix), panel.start, silent_weeks
-    ), design.covariates
+    return Features(design.matrix, panel.start, silent_weeks), design.covariates
 
 
 def _only(lesson: Lesson, is_kept: Flags) -> Lesson:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from attrition.arrays import Floats
+from attrition.churn.design import Design
 from attrition.churn.meanings import meaning_of
 from attrition.churn.panel import Panel
 
@@ -36,12 +36,15 @@ def without_restatements(panel: Panel) -> Panel:
     return replace(panel, behaviour=behaviour)
 
 
-def distinct_columns(matrix: Floats) -> list[int]:
+def without_overlaps(design: Design) -> Design:
     """Take columns in order, unless one would inflate any coefficient's variance tenfold."""
-    correlation = np.atleast_2d(np.corrcoef(matrix, rowvar=False)) + 1e-9 * np.eye(matrix.shape[1])
+    correlation = design.correlation + 1e-9 * np.eye(len(design.covariates))
     kept: list[int] = []
-    for column in range(len(correlation)):
+    dropped = {}
+    for column, covariate in enumerate(design.covariates):
         trial = correlation[np.ix_([*kept, column], [*kept, column])]
         if np.linalg.inv(trial).diagonal().max() < LARGEST_INFLATION:
             kept.append(column)
-    return kept
+        else:
+            dropped[covariate.name] = "mostly explained by other covariates"
+    return design.keep(kept, dropped)

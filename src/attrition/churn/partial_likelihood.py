@@ -6,17 +6,16 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from attrition.arrays import Flags, Floats, Integers
+from attrition.arrays import Flags, Floats, Integers, row_blocks
 from attrition.churn.risk_sets import RiskSets
 
 Ties = Literal["efron", "breslow"]
 
 _SMALLEST_SAFE_TOTAL = 1e-100
-_LARGEST_SAFE_EXPONENT = 600.0
-_ROWS_IN_CACHE = 4_096
 _ROWS_FOR_CENTRE = 10_000
 
 
@@ -36,21 +35,22 @@ class Design:
         event, covariates = np.asarray(event), np.asarray(covariates, np.float64)
         _check(start, stop, event, covariates, ties)
         self.size = len(stop)
-        self.stratum_labels: list[Any]
-        self.stratum_labels, stratum = (
-            ([None], np.zeros(self.size, np.int64))
-            if strata is None
-            else encode(strata, self.size, "strata")
+        stratum = (
+            np.zeros(self.size, np.int64) if strata is None else encode(strata, self.size, "strata")
         )
         self.risk = risk = RiskSets(start, stop, event.astype(bool), stratum)
 
-        self.covariates: Floats = np.ascontiguousarray(covariates[risk.rows])
         # The median, since an outlier would drag a mean far from every ordinary row.
-        sample = self.covariates[:: 1 + len(risk.rows) // _ROWS_FOR_CENTRE]
+        sample = covariates[risk.rows[:: 1 + len(risk.rows) // _ROWS_FOR_CENTRE]]
         self.centre: Floats = (
             np.median(sample, axis=0) if len(sample) else np.zeros(covariates.shape[1])
         )
-        self.covariates -= self.centre
+        self.covariates: Floats = np.empty((len(risk.rows), len(self.centre)))
+        for rows in row_blocks(len(risk.rows)):
+            chosen = risk.rows[rows]
+            # From a slice, which is quick whichever way the input is laid out.
+            block = covariates[chosen[0] : chosen[-1] + 1].take(chosen - chosen[0], axis=0)
+            np.subtract(block, self.centre, out=self.covariates[rows])
 
         self._first_event = np.searchsorted(risk.event_time, np.arange(len(risk.times)))
         self.tied: Integers = np.bincount(risk.event_time)[risk.event_time]
@@ -70,8 +70,7 @@ class Design:
 class _Band:
     """Event times whose risk scores share one scale. `inverse` is zero at all other events."""
 
-    shift: float
-    weights: Floats  # For each row, exp(predictor - shift).
+    weights: Floats  # For each row, exp(predictor) on that scale.
     inverse: Floats  # For each event, 1 / the total weight it was drawn from.
 
 
@@ -83,7 +82,7 @@ class PartialLikelihood:
         risk, covariates = design.risk, design.covariates
         predictor = covariates @ coefficients
         self._bands: list[_Band] = []
-        self.event_covariates = covariates[risk.events]
+        self.event_covariates = covariates.take(risk.events, axis=0)
         self._means = np.zeros_like(self.event_covariates)
         self.value = 0.0
         for shift, weights, totals, in_band in _scale_risks(risk, predictor):
@@ -92,7 +91,7 @@ class PartialLikelihood:
             total = (totals[risk.event_time] - design.gone * self._of_ties(own))[chosen]
             inverse = np.zeros(len(own))
             inverse[chosen] = 1 / total
-            self._bands.append(_Band(shift, weights, inverse))
+            self._bands.append(_Band(weights, inverse))
             self.value += float(np.sum(predictor[risk.events][chosen] - shift - np.log(total)))
             sums = risk.sum_at_risk(weights, covariates)[risk.event_time]
             sums -= design.gone[:, None] * self._of_ties(own[:, None] * self.event_covariates)
@@ -113,6 +112,7 @@ class PartialLikelihood:
         return self.second_moments - self._means.T @ self._means
 
     def weighted_information(self, event_weights: Floats) -> Floats:
+        """No weight may be negative."""
         return self._second_moments(event_weights) - (self._means.T * event_weights) @ self._means
 
     def cluster_scores(self, cluster: Integers) -> Floats:
@@ -126,35 +126,27 @@ class PartialLikelihood:
         scores: Floats = membership @ residuals
         return scores
 
-    def baseline_hazard(self) -> Floats:
-        """The hazard at each event time of a row at the centre."""
-        hazard = np.zeros(len(self.design.risk.times))
-        for band in self._bands:
-            inverse = self.design.sum_by_time(band.inverse)
-            exponent = np.log(inverse[inverse > 0]) - band.shift
-            hazard[inverse > 0] = np.exp(np.minimum(exponent, _LARGEST_SAFE_EXPONENT))
-        return hazard
-
     def _second_moments(self, event_weights: Floats) -> Floats:
         covariates = self.design.covariates
-        expected = self._exposure(event_weights[:, None])
+        # A matrix times its own transpose takes half the work of any other product.
+        roots = np.sqrt(self._exposure(event_weights[:, None]).clip(0))
         moments = np.zeros((covariates.shape[1],) * 2)
-        for first in range(0, len(covariates), _ROWS_IN_CACHE):
-            rows = slice(first, first + _ROWS_IN_CACHE)
-            moments += covariates[rows].T @ (expected[rows] * covariates[rows])
+        for rows in row_blocks(len(covariates)):
+            scaled = roots[rows] * covariates[rows]
+            moments += scaled.T @ scaled
         return moments
 
     def _exposure(self, event_values: Floats) -> Floats:
         """For each row, the sum over events of the event's values times the row's share of it."""
         design, risk = self.design, self.design.risk
-        total = np.zeros((len(risk.rows), event_values.shape[1]))
+        parts = []
         for band in self._bands:
             hazard = band.inverse[:, None] * event_values
             exposure = risk.sum_while_at_risk(design.sum_by_time(hazard))
             exposure[risk.events] -= self._of_ties(design.gone[:, None] * hazard)
             exposure *= band.weights[:, None]
-            total += exposure
-        return total
+            parts.append(exposure)
+        return sum(parts[1:], parts[0])
 
     def _of_ties(self, values: Floats) -> Floats:
         """For each event, the sum of `values` over the events at its time."""
@@ -183,17 +175,15 @@ def _scale_risks(
         predictor = np.where(risk.sum_while_at_risk(pending * 1.0) > 0, predictor, -np.inf)
 
 
-def encode(labels: ArrayLike, size: int, name: str) -> tuple[list[Any], Integers]:
-    """The distinct labels, and each row's position among them."""
-    import pandas as pd  # Hashing text labels is many times faster than sorting them.
-
+def encode(labels: ArrayLike, size: int, name: str) -> Integers:
+    """A number for each row's label."""
     labels = np.asarray(labels)
     if labels.shape != (size,):
         raise ValueError(f"{name} needs one label for each of the {size} rows.")
-    codes, distinct = pd.factorize(labels)
+    codes: Integers = pd.factorize(labels)[0]  # Hashing text is many times faster than sorting it.
     if (codes < 0).any():
         raise ValueError(f"{name} has a missing label.")
-    return distinct.tolist(), codes.astype(np.int64)
+    return codes
 
 
 def _check(start: Floats, stop: Floats, event: NDArray[Any], covariates: Floats, ties: str) -> None:

@@ -25,7 +25,6 @@ class RiskSets:
         last = np.searchsorted(keys, leave, side="right") - 1
 
         self.times: Floats = times[keys % stride - 1]
-        self.strata: Integers = keys // stride
         # A row that spans no event time tells a Cox model nothing; all below speaks of the rest.
         self.rows: Integers = np.flatnonzero(first <= last)
         first, last = first[self.rows], last[self.rows]
@@ -37,20 +36,21 @@ class RiskSets:
         self._levels: list[int] = np.flatnonzero(np.bincount(level)).tolist()
         self._width = 1 << max(len(keys) - 1, 0).bit_length()
         offset = np.searchsorted(self._levels, level) * self._width
-        has_end = np.column_stack([np.ones(len(level), dtype=bool), level > 0])
-        ends = np.column_stack([offset + first, offset + last])[has_end]
+        is_cut = level > 0
+        edges = np.concatenate([[0], np.cumsum(1 + is_cut)])
+        ends = (offset + first).repeat(1 + is_cut)
+        ends[edges[1:] - 1] = offset + last
         self._ends = sparse.csr_array(
-            (np.ones(len(ends)), ends, np.concatenate([[0], np.cumsum(1 + (level > 0))])),
+            (np.ones(len(ends)), ends, edges),
             shape=(len(self.rows), len(self._levels) * self._width),
         )
-        self._ends_of_row = np.diff(self._ends.indptr)
 
     def sum_at_risk(self, weights: Floats, values: Floats) -> Floats:
         """For each event time, the weighted sum of the rows of `values` then at risk."""
         ends = self._ends
-        weighted = sparse.csr_array(
-            (np.repeat(weights, self._ends_of_row), ends.indices, ends.indptr), shape=ends.shape
-        )
+        if ends.nnz > len(weights):
+            weights = weights.repeat(np.diff(ends.indptr))
+        weighted = sparse.csr_array((weights, ends.indices, ends.indptr), shape=ends.shape)
         tables = (weighted.T @ values).reshape(len(self._levels), self._width, values.shape[1])
         total = np.zeros(tables.shape[1:])
         for level, table in zip(self._levels, tables, strict=True):

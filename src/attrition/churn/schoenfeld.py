@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.stats import chi2, rankdata
 
 from attrition.arrays import Floats
-from attrition.churn.cox import CoxFit, invert
-from attrition.churn.partial_likelihood import Design, PartialLikelihood
+from attrition.churn.cox import CoxFit
 
 # A trend with less than this share of its information to itself cannot be told from its level.
 _RANK_TOLERANCE = 1e-8
@@ -32,34 +30,23 @@ class Proportionality:
     overall: TrendTest | None
 
 
-def check_proportional_hazards(
-    fit: CoxFit,
-    start: ArrayLike,
-    stop: ArrayLike,
-    event: ArrayLike,
-    covariates: ArrayLike,
-    *,
-    strata: ArrayLike | None = None,
-) -> Proportionality:
+def check_proportional_hazards(fit: CoxFit) -> Proportionality:
     """Test the scaled Schoenfeld residuals for a trend in the rank of the event time.
 
-    Pass the data the model was fitted on. This is the exact score test for a coefficient that
-    moves with that rank. The usual shortcut gives every risk set the same covariance, which is
-    far from true of covariates that grow with tenure. Clustering is not allowed for.
+    This is the exact score test for a coefficient that moves with that rank. The usual shortcut
+    gives every risk set the same covariance, which is far from true of covariates that grow with
+    tenure. Clustering is not allowed for.
     """
-    if not fit.names or not fit.converged:
+    if fit.optimum is None or not fit.names or not fit.converged:
         return Proportionality({}, None)
-    design = Design(start, stop, event, np.asarray(covariates)[:, fit.columns], fit.ties, strata)
-    point = PartialLikelihood(design, fit.coefficients)
-    if not np.isclose(point.value, fit.log_likelihood, rtol=1e-8):
-        raise ValueError("These are not the rows and strata that the model was fitted on.")
-
-    rank = rankdata(design.risk.times[design.risk.event_time])
-    rank -= rank.mean()
-    score = rank @ point.schoenfeld_residuals()
-    shared, own = point.weighted_information(rank), point.weighted_information(rank**2)
-    variance = own - shared @ invert(point.information) @ shared
-    floor = _RANK_TOLERANCE * (np.diag(own) + np.diag(point.information))
+    point, kept = fit.optimum, np.ix_(fit.columns, fit.columns)
+    rank = rankdata(point.design.risk.times[point.design.risk.event_time])
+    centred = rank - rank.mean()
+    score = (centred @ point.schoenfeld_residuals())[fit.columns]
+    shared = (point.weighted_information(rank) - rank.mean() * point.information)[kept]
+    own = point.weighted_information(centred**2)[kept]
+    variance = own - shared @ fit.covariance @ shared
+    floor = _RANK_TOLERANCE * (np.diag(own) + np.diag(point.information[kept]))
     testable = np.flatnonzero(np.diag(variance) > floor).tolist()
     return Proportionality(
         by_name={fit.names[column]: _score_test(score, variance, [column]) for column in testable},

@@ -36,25 +36,19 @@ def test_three_people_by_hand():
     assert_allclose(fit.coefficients, [np.log(r)])
     assert_allclose(fit.log_likelihood, np.log(r / (2 * r + 1) / (r + 1)))
     assert_allclose(fit.covariance, [[1 / (2 * r / (2 * r + 1) ** 2 + r / (r + 1) ** 2)]])
-    first, second = 1 / (2 * r + 1), 1 / (r + 1)
-    assert_allclose(
-        fit.cumulative_hazard([0.5, 1, 1.5, 2, 9]) * np.exp(fit.linear_predictor([[0]])),
-        [0, first, first, first + second, first + second],
-    )
     assert fit.robust_standard_errors is None
 
 
 @pytest.mark.parametrize(
-    ("ties", "ratio", "hazard"),
+    ("ties", "ratio"),
     [
-        ("breslow", 2, 2 / 4),  # r / (r + 2)^2
-        ("efron", 6**0.5, 1 / (6**0.5 + 2) + 2 / (6**0.5 + 3)),  # r / ((r + 2)(r + 3) / 2)
+        ("breslow", 2),  # r / (r + 2)^2
+        ("efron", 6**0.5),  # r / ((r + 2)(r + 3) / 2)
     ],
 )
-def test_a_tie_by_hand(ties, ratio, hazard):
+def test_a_tie_by_hand(ties, ratio):
     fit = fit_cox([0, 0, 0], [1, 1, 1], [1, 1, 0], [[1], [0], [0]], ["x"], ties=ties)
     assert_allclose(np.exp(fit.coefficients), [ratio])
-    assert_allclose(fit.cumulative_hazard([1]) * np.exp(fit.linear_predictor([[0]])), [hazard])
 
 
 def test_entering_at_an_event_time_is_too_late_for_it():
@@ -86,28 +80,21 @@ def test_clustered_errors_match_lifelines():
     assert_allclose(fit.robust_standard_errors, peer.standard_errors_, rtol=1e-4)
 
 
-def test_breslow_curves_match_scikit_survival():
+def test_breslow_matches_scikit_survival():
     _, stop, event, covariates = case = random_case(2, delayed=False)
     peer = CoxPHSurvivalAnalysis(tol=1e-12).fit(covariates, Surv.from_arrays(event, stop))
     fit = fit_cox(*case, NAMES, ties="breslow")
-    curves = np.outer(
-        np.exp(fit.linear_predictor(covariates)), fit.cumulative_hazard(peer.unique_times_)
-    )
-    assert_allclose(curves, peer.predict_cumulative_hazard_function(covariates, True), rtol=1e-6)
+    assert_allclose(fit.coefficients, peer.coef_, rtol=1e-6)
+    assert_allclose(np.diff(fit.linear_predictor(covariates)), np.diff(peer.predict(covariates)))
 
 
-def test_each_stratum_expects_the_events_it_had():
+def test_a_stratum_with_no_events_changes_nothing():
     start, stop, event, covariates = random_case(3)
     strata = np.array(["x", "y", "quiet", "x"] * 50)
-    event &= strata != "quiet"
-    fit = fit_cox(start, stop, event, covariates, NAMES, ties="breslow", strata=strata)
-    for label in ("x", "y", "quiet"):
-        rows = strata == label
-        hazard = fit.cumulative_hazard(stop, label) - fit.cumulative_hazard(start, label)
-        expected = hazard * np.exp(fit.linear_predictor(covariates))
-        assert_allclose(expected[rows].sum(), event[rows].sum())
-    with pytest.raises(ValueError, match="No stratum None"):
-        fit.cumulative_hazard([1])
+    rows = strata != "quiet"
+    case = (start, stop, event & rows, covariates)
+    without = fit_cox(*(part[rows] for part in case), NAMES, strata=strata[rows])
+    assert_allclose(fit_cox(*case, NAMES, strata=strata).coefficients, without.coefficients)
 
 
 @pytest.mark.parametrize("ties", ["efron", "breslow"])
@@ -130,10 +117,6 @@ def test_splitting_and_shuffling_intervals_changes_nothing(seed, ties):
     )
     for name in ("coefficients", "covariance", "robust_standard_errors", "log_likelihood"):
         assert_allclose(getattr(split, name), getattr(whole, name), rtol=1e-9)
-    assert_allclose(
-        split.cumulative_hazard(stop) * np.exp(split.linear_predictor(covariates)),
-        whole.cumulative_hazard(stop) * np.exp(whole.linear_predictor(covariates)),
-    )
 
 
 def test_units_and_origins_do_not_matter():
@@ -197,7 +180,6 @@ def test_a_function_of_time_is_constant():
     week = np.tile(np.arange(5.0), 20)
     fit = fit_cox(week, week + 1, np.arange(100) % 7 == 0, np.log1p(week)[:, None], ["tenure"])
     assert fit.dropped == {"tenure": "constant"}
-    assert_allclose(fit.cumulative_hazard([1]), [1 / 20 + 1 / 19 + 1 / 18])
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -248,12 +230,11 @@ def test_no_events(size):
     fit = fit_cox([0] * size, [1] * size, [0] * size, covariates, ["x"], clusters=range(size))
     assert (fit.names, fit.dropped, fit.converged) == ((), {"x": "no_events"}, False)
     assert fit.linear_predictor(covariates).tolist() == [0] * size
-    assert fit.cumulative_hazard([1]).tolist() == [0]
 
 
-def test_no_covariates_gives_nelson_aalen():
+def test_no_covariates_gives_the_null_likelihood():
     fit = fit_cox([0, 0, 0], [1, 2, 3], [1, 0, 1], np.empty((3, 0)), [])
-    assert_allclose(fit.cumulative_hazard([1, 2, 3]), [1 / 3, 1 / 3, 4 / 3])
+    assert_allclose(fit.log_likelihood, np.log(1 / 3))
 
 
 @pytest.mark.parametrize(

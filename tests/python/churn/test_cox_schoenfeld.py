@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Starting with pandas", "error::R
 
 
 def check(*data, names=("a", "b"), strata=None):
-    return check_proportional_hazards(fit_cox(*data, names, strata=strata), *data, strata=strata)
+    return check_proportional_hazards(fit_cox(*data, names, strata=strata))
 
 
 def lifetimes(seed, size, shape=1.0):
@@ -96,8 +96,9 @@ def test_fewer_than_two_event_times_leave_nothing_to_test(event):
     assert result == Proportionality({}, None)
 
 
-def test_forgetting_the_strata_is_refused():
-    data = lifetimes(3, 50)
-    fit = fit_cox(*data, "ab", strata=np.arange(50) % 2)
-    with pytest.raises(ValueError, match="not the rows and strata"):
-        check_proportional_hazards(fit, *data)
+def test_a_dropped_column_changes_no_test():
+    *times, covariates = lifetimes(3, 200)
+    padded = np.c_[np.ones(len(covariates)), covariates]
+    found, plain = check(*times, padded, names=("flat", "a", "b")), check(*times, covariates)
+    assert list(found.by_name) == ["a", "b"]
+    assert found.overall.statistic == pytest.approx(plain.overall.statistic)

@@ -1,18 +1,16 @@
 """Change points with the weekly replay, against ruptures' Pelt on full histories alone.
 
-Usage: python benchmarks/change_points.py [customers]
+python benchmarks/change_points.py [CUSTOMERS]
 """
-
-import sys
-import time
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
-from ruptures import Pelt
+from measure import apart, measure_fit
+from peer.changes import can_be_examined, cost, pelt
+from results import faster, run_alone
 
 from attrition.churn.changes.hindsight import detect_deteriorations
-from attrition.churn.changes.histories import MINIMUM_WEEKS, Histories
+from attrition.churn.changes.histories import Histories
 from attrition.churn.changes.replay import replay
 from attrition.simulate.business import simulate_business
 from attrition.simulate.market import FIRST_DAY, WEEKS
@@ -39,54 +37,34 @@ def simulated_histories(customers):
     return Histories.from_tables(pa.table(windows), pa.table(weekly.reset_index()), SIGNALS)
 
 
-def timed(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
-
-
-def scaled(series):
-    varying = series[:, series.std(axis=0) > 0]
-    return varying / varying.std(axis=0)
-
-
-def penalty(series):
-    return (series.shape[1] + 1) * np.log(len(series))
-
-
-def pelt(series):
-    return Pelt(model="l2", min_size=1, jump=1).fit(series).predict(pen=penalty(series))[:-1]
-
-
-def cost(series, breakpoints):
-    spans = pairwise([0, *breakpoints, len(series)])
-    errors = sum((end - start) * series[start:end].var(axis=0).sum() for start, end in spans)
-    return errors + penalty(series) * len(breakpoints)
+def detect_and_replay(histories):
+    found = detect_deteriorations(histories, DIRECTIONS)
+    replay(histories, DIRECTIONS)
+    return found
 
 
 def main(customers=50_000):
-    histories = simulated_histories(int(customers))
-    found, hindsight = timed(lambda: detect_deteriorations(histories, DIRECTIONS))
-    _, weekly = timed(lambda: replay(histories, DIRECTIONS))
-
-    examined = [
-        (scaled(series), detection.breakpoints)
-        for series, detection in zip(histories, found, strict=True)
-        if len(series) >= MINIMUM_WEEKS and detection.status != "flat"
-    ]
+    histories = apart(lambda: simulated_histories(customers))
+    found, ours = measure_fit(lambda: detect_and_replay(histories))
+    examined = [pair for pair in zip(histories, found, strict=True) if can_be_examined(pair[0])]
     sample = examined[:: max(len(examined) // PEER_CUSTOMERS, 1)]
-    theirs, seconds = timed(lambda: [pelt(series) for series, _ in sample])
-    peer = seconds * len(examined) / len(sample)
+    expected, part = measure_fit(lambda: [pelt(series) for series, _ in sample])
     same = sum(
-        np.isclose(cost(series, ours), cost(series, other))
-        for (series, ours), other in zip(sample, theirs, strict=True)
+        np.isclose(cost(series, detection.breakpoints), cost(series, theirs))
+        for (series, detection), theirs in zip(sample, expected, strict=True)
     )
-
-    print(f"{len(histories.length):,} customers, {len(histories.values):,} weeks; CPU seconds")
-    print(f"{'Pelt, full histories':<24}{peer:>9.1f}  extrapolated from {len(sample)} customers")
-    print(f"{'Hindsight':<24}{hindsight:>9.1f}  same optimum for {same} of {len(sample)}")
-    print(f"{'Weekly replay':<24}{weekly:>9.1f}")
-    print(f"{'Pelt over both':<24}{peer / (hindsight + weekly):>9.0f}  times")
+    return [
+        faster(
+            100,
+            f"Change points with weekly replay, {len(histories.values):,} weeks",
+            ours,
+            f"Pelt with no replay, extrapolated from {len(sample)} customers",
+            part.times(len(examined) / len(sample)),
+            f"same optimum for {same} of {len(sample)}",
+            ("same optimum", same == len(sample)),
+        )
+    ]
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    run_alone(main)

@@ -8,9 +8,10 @@ shows for the 13 weeks that followed. The peers see the same rows.
 
 import numpy as np
 import pandas as pd
+from measure import PROJECT
 from scipy.optimize import minimize
 from scipy.special import betaln, gammaln
-from warehouse import PROJECT, built
+from warehouse import built
 
 from attrition.churn.concordance import concordance
 from attrition.churn.panel import HORIZON_WEEKS, Floats

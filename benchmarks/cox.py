@@ -3,12 +3,11 @@
 python benchmarks/cox.py [CUSTOMERS]
 """
 
-import sys
-import time
-
 import numpy as np
 import pandas as pd
 from lifelines import CoxTimeVaryingFitter
+from measure import apart, measure_fit
+from results import Result, faster, run_alone
 
 from attrition.churn.cox import fit_cox
 
@@ -28,19 +27,20 @@ def weekly_panel(customers: int) -> pd.DataFrame:
     return panel[panel.groupby("id").event.cumsum() == panel.event]
 
 
-def main(customers: int = 50_000) -> None:
-    panel = weekly_panel(customers)
-    began = time.process_time()
-    ours = fit_cox(*(panel[part].to_numpy() for part in ("start", "stop", "event", NAMES)), NAMES)
-    between = time.process_time()
-    peer = CoxTimeVaryingFitter().fit(panel, event_col="event", id_col="id")
-    seconds, peer_seconds = between - began, time.process_time() - between
-
-    difference = np.abs(ours.coefficients - peer.params_.to_numpy()).max()
-    print(f"{len(panel):,} weeks, {len(NAMES)} covariates; coefficients within {difference:.0e}")
-    print(f"{'lifelines':<12}{peer_seconds:7.1f} CPU s")
-    print(f"{'Attrition':<12}{seconds:7.1f} CPU s  {peer_seconds / seconds:.1f} times as fast")
+def main(customers: int = 50_000) -> list[Result]:
+    panel = apart(lambda: weekly_panel(customers))
+    parts = ("start", "stop", "event", NAMES)
+    found, ours = measure_fit(
+        lambda: fit_cox(*(panel[part].to_numpy() for part in parts), NAMES).coefficients
+    )
+    expected, peer = measure_fit(
+        lambda: CoxTimeVaryingFitter().fit(panel, event_col="event", id_col="id").params_
+    )
+    difference = np.abs(found - expected.to_numpy()).max()
+    work = f"Time-varying Cox, {len(panel):,} weeks, {len(NAMES)} covariates"
+    accuracy = f"coefficients within {difference:.0e}"
+    return [faster(10, work, ours, "lifelines", peer, accuracy, ("within 1e-6", difference < 1e-6))]
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    run_alone(main)

@@ -1,14 +1,13 @@
 """The grid, forecast and scored, against a plain pandas loop over the same specifications.
 
-Usage: python benchmarks/forecast_grid.py
+python benchmarks/forecast_grid.py
 """
-
-import time
-import tracemalloc
 
 import numpy as np
 import pandas as pd
 from forecast_accuracy import GRID
+from measure import measure_fit
+from results import faster, run_alone
 
 from attrition.forecast.backtest import Backtest
 from attrition.forecast.grid import forecast_grid
@@ -107,41 +106,27 @@ def pandas_grid(panel, origin):
     return paths, np.nansum(np.abs(paths - actual), axis=(1, 2))
 
 
-def measured(work):
-    """The result, CPU seconds and peak megabytes. Tracing is slow, so it has a run of its own."""
-    start = time.process_time()
-    result, seconds = work(), time.process_time() - start
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    return result, seconds, peak
-
-
 def main():
     panels, plan = list(simulated_panels()), Plan(GRID, HORIZON, 12, MAX_RATIO)
-    _, seconds, peak = measured(
-        lambda: [Backtest.run(as_triangle(panel), ORIGINS, plan) for panel in panels]
+    _, ours = measure_fit(
+        lambda: len([Backtest.run(as_triangle(panel), ORIGINS, plan) for panel in panels])
     )
     revenue, middle, runs = panels[3], ORIGINS[len(ORIGINS) // 2], len(panels) * len(ORIGINS)
-    (expected, _), peer_seconds, peer_peak = measured(lambda: pandas_grid(revenue, middle))
+    (expected, _), part = measure_fit(lambda: pandas_grid(revenue, middle))
     found = forecast_grid(as_triangle(revenue).as_of(middle), GRID, HORIZON, MAX_RATIO)
 
-    print(
-        f"{len(GRID)} specifications, {len(panels) // SEGMENTS} metrics, {SEGMENTS} segments, "
-        f"{len(ORIGINS)} origins, {COHORTS} cohorts"
+    work = (
+        f"Grid: {len(GRID)} specifications, {len(panels) // SEGMENTS} metrics, "
+        f"{SEGMENTS} segments, {len(ORIGINS)} origins, {COHORTS} cohorts"
     )
-    table = {
-        "attrition": (seconds, peak),
-        f"pandas loop (1 run of {runs}, time extrapolated)": (peer_seconds * runs, peer_peak),
-    }
-    print(pd.DataFrame(table, ["CPU seconds", "peak MB allocated"]).T.round(1).to_string())
-    print(f"Times faster: {peer_seconds * runs / seconds:.0f} (target 10)")
-    print(
-        f"Largest relative difference: {np.nanmax(np.abs(found / expected - 1)):.1e}, over the "
-        f"{np.isfinite(expected).mean():.0%} of forecasts for which a specification has evidence"
+    difference = np.nanmax(np.abs(found / expected - 1))
+    accuracy = (
+        f"within {difference:.0e}, on the {np.isfinite(expected).mean():.0%} of forecasts "
+        "that have evidence"
     )
+    peer = f"pandas loop, extrapolated from 1 run of {runs}"
+    return [faster(10, work, ours, peer, part.times(runs), accuracy, ("equal", difference < 1e-6))]
 
 
 if __name__ == "__main__":
-    main()
+    run_alone(main)

@@ -8,24 +8,21 @@ evidence, serialise the payload, hash it and compare.
 
 import hashlib
 import json
-import os
 import random
-import resource
 import sqlite3
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime, timedelta
-from functools import partial
 from pathlib import Path
+
+from measure import apart, measure, measure_dbt, measure_fit
+from results import Result, run_alone
 
 from attrition.ledger import Entry, Ledger
 from attrition.ledger.format import GENESIS_HASH, GENESIS_STATE
 from attrition.ledger.moves import Move, evidence_text
-from attrition.project import project_folder
 
 ENTRIES_PER_MODEL = 10
 STATES = ["active", "evolving", "demoted", "paused"]
@@ -56,54 +53,36 @@ def plain_loop(path: Path) -> None:
             heads[model] = (entry_hash, after)
 
 
-def timed(work: Callable[[], object]) -> tuple[float, float]:
-    def cpu() -> float:
-        children = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return time.process_time() + children.ru_utime + children.ru_stime
-
-    wall_before, cpu_before = time.perf_counter(), cpu()
-    work()
-    return time.perf_counter() - wall_before, cpu() - cpu_before
-
-
-def main(count: int, folder: Path) -> None:
-    path, kept, models = folder / "ledger.sqlite", folder / "kept.json", folder / "models.csv"
+def write_inputs(count: int, path: Path, kept: Path, models: Path) -> None:
     last: dict[str, Entry] = {}
     Ledger(path).restore(simulated_entries(count, last))
     Ledger(path).checkpoint().write(kept)
     statuses = (f"{model_id},{entry.to_state}\n" for model_id, entry in last.items())
     models.write_text("model_id,lifecycle_status\n" + "".join(statuses))
 
-    variables = {
-        "attrition_models": str(models),
-        "attrition_ledger": {"path": str(path), "checkpoint": str(kept)},
-    }
-    environment = os.environ | {
-        "ATTRITION_DB": str(folder / "warehouse.duckdb"),
-        "DBT_TARGET_PATH": str(folder / "target"),
-        "DBT_LOG_PATH": str(folder / "logs"),
-    }
-    run = partial(
-        subprocess.run, cwd=project_folder(), env=environment, check=True, capture_output=True
-    )
-    verify = [sys.executable, "-c", "from attrition.cli.main import main; main()", "ledger"]
-    verify += ["verify", "--ledger", str(path), "--checkpoint", str(kept)]
-    build = [str(Path(sys.executable).with_name("dbt")), "build", "-s", "+tag:ledger_invariant"]
-    build += ["--exclude-resource-type", "unit_test", "--vars", json.dumps(variables)]
-    times = {
-        "plain loop (peer)": timed(partial(plain_loop, path)),
-        "attrition ledger verify": timed(partial(run, verify)),
-        "dbt build, with start-up": timed(partial(run, build)),
-    }
-    steps = json.loads((folder / "target/run_results.json").read_text())["results"]
 
-    print(f"{f'{count:,} entries':28}{'wall s':>8}{'CPU s':>8}{'CPU / peer':>12}")
-    for name, (wall, cpu) in times.items():
-        print(f"{name:28}{wall:8.1f}{cpu:8.1f}{cpu / times['plain loop (peer)'][1]:12.2f}")
-    for step in sorted(steps, key=lambda step: -step["execution_time"])[:5]:
-        print(f"  {step['unique_id'].split('.')[2]:26}{step['execution_time']:8.1f}")
+def main(count: int = 1_000_000) -> list[Result]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        path, kept, models = folder / "ledger.sqlite", folder / "kept.json", folder / "models.csv"
+        apart(lambda: write_inputs(count, path, kept, models))
+        _, peer = measure_fit(lambda: plain_loop(path))
+        attrition = [sys.executable, "-c", "from attrition.cli.main import main; main()"]
+        command = measure([*attrition, "ledger", "verify", "--ledger", path, "--checkpoint", kept])
+        variables = {
+            "attrition_models": str(models),
+            "attrition_ledger": {"path": str(path), "checkpoint": str(kept)},
+        }
+        gate = ("--select", "+tag:ledger_invariant", "--exclude-resource-type", "unit_test")
+        build = measure_dbt(folder, variables, "build", *gate)
+    work, beside = f"Ledger of {count:,} entries", ("plain Python loop", peer, "both verify it")
+    return [
+        Result(
+            f"{work}: `attrition ledger verify`", command, *beside, "15 s", command.seconds <= 15
+        ),
+        Result(f"{work}: `dbt build`", build, *beside),
+    ]
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000, Path(scratch))
+    run_alone(main)

@@ -1,13 +1,18 @@
-"""Time and peak memory of a command, and of a dbt build in a scratch folder."""
+"""Time and peak memory of a command, of a dbt build, and of a call."""
 
+import multiprocessing
 import os
+import resource
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import yaml
+from threadpoolctl import threadpool_limits
 
 PROJECT = Path(__file__).parents[1]
 
@@ -21,6 +26,10 @@ class Cost:
     def __str__(self) -> str:
         return f"{self.seconds:7.1f} s {self.cpu_seconds:7.1f} CPU s {self.gigabytes:5.1f} GB"
 
+    def times(self, factor: float) -> "Cost":
+        """The cost of that much more of the same work, done piece after piece."""
+        return replace(self, seconds=self.seconds * factor, cpu_seconds=self.cpu_seconds * factor)
+
 
 def measure(command: list[object], **environment: str) -> Cost:
     began = time.perf_counter()
@@ -28,8 +37,7 @@ def measure(command: list[object], **environment: str) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command[0]} failed")
-    cpu_seconds = usage.ru_utime + usage.ru_stime
-    return Cost(time.perf_counter() - began, cpu_seconds, usage.ru_maxrss * 1024 / 1e9)
+    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, _peak(usage))
 
 
 def measure_dbt(folder: Path, variables: object, *arguments: str, **environment: str) -> Cost:
@@ -42,3 +50,39 @@ def measure_dbt(folder: Path, variables: object, *arguments: str, **environment:
         DBT_LOG_PATH=str(folder / "logs"),
         **environment,
     )
+
+
+def measure_fit(work: Callable[[], Any]) -> tuple[Any, Cost]:
+    """The result on one thread. The memory is what the call adds to its input and libraries."""
+
+    def measured() -> tuple[Any, Cost]:
+        with threadpool_limits(1):
+            held, began, cpu_began = peak_gigabytes(), time.perf_counter(), time.process_time()
+            result = work()
+            seconds, cpu_seconds = time.perf_counter() - began, time.process_time() - cpu_began
+        return result, Cost(seconds, cpu_seconds, peak_gigabytes() - held)
+
+    return apart(measured)
+
+
+def apart(work: Callable[[], Any]) -> Any:
+    """The result from a forked process, so that its memory counts towards no later peak."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=lambda: sender.send(work()))
+    process.start()
+    sender.close()
+    try:
+        return receiver.recv()
+    except EOFError:
+        sys.exit("A step of the benchmark failed")
+    finally:
+        process.join()
+
+
+def peak_gigabytes() -> float:
+    return _peak(resource.getrusage(resource.RUSAGE_SELF))
+
+
+def _peak(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss * 1024 / 1e9

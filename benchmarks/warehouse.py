@@ -1,17 +1,71 @@
-"""Builds part of the project in a scratch folder, for benchmarks that read its tables."""
+"""Builds in scratch folders, for benchmarks that time them or read their tables."""
 
+import json
+import pickle
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-from measure import measure_dbt
+from measure import Cost, apart, measure_dbt
+
+SIGNALS, ATTRIBUTES = ["sessions", "support_tickets", "discount"], ["channel", "seats"]
+SLOWEST = 6
+_SCRATCH = tempfile.TemporaryDirectory()
+
+
+@dataclass(frozen=True)
+class Build:
+    folder: Path
+    cost: Cost
+
+    def connect(self) -> duckdb.DuckDBPyConnection:
+        return duckdb.connect(self.folder / "attrition.duckdb", read_only=True)
 
 
 @contextmanager
 def built(variables: Mapping[str, object], select: str) -> Iterator[duckdb.DuckDBPyConnection]:
-    with tempfile.TemporaryDirectory() as folder:
-        measure_dbt(Path(folder), variables, "run", "--select", select)
-        with duckdb.connect(f"{folder}/attrition.duckdb", read_only=True) as db:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with Build(
+            folder, measure_dbt(folder, variables, "run", "--select", select)
+        ).connect() as db:
             yield db
+
+
+def default_build(customers: int | None) -> Build:
+    """A cold `dbt build` on Parquet files of a simulated business, or else on the demo.
+
+    Each size is built once, however many benchmarks ask for it.
+    """
+    folder = Path(_SCRATCH.name) / str(customers)
+    record = folder / "cost.pickle"
+    if not record.exists():
+        folder.mkdir(exist_ok=True)
+        variables = apart(lambda: _write_business(customers, folder)) if customers else {}
+        cost = measure_dbt(folder, variables, "build")
+        record.write_bytes(pickle.dumps(cost))
+        nodes = json.loads((folder / "target/run_results.json").read_bytes())["results"]
+        print(
+            f"{f'{customers:,} customers' if customers else 'Demo':<20}{cost}  {len(nodes)} nodes"
+        )
+        for node in sorted(nodes, key=lambda node: -node["execution_time"])[:SLOWEST]:
+            print(f"    {node['execution_time']:5.1f} s  {node['unique_id']}", flush=True)
+    return Build(folder, pickle.loads(record.read_bytes()))
+
+
+def _write_business(customers: int, folder: Path) -> dict[str, object]:
+    import pyarrow.parquet as pq
+
+    from attrition.simulate.business import simulate_business
+
+    business = simulate_business(customers, seed=11)
+    activity, people = folder / "activity.parquet", folder / "customers.parquet"
+    pq.write_table(business.activity, activity)
+    pq.write_table(business.customers, people)
+    return {
+        "attrition_activity": {"path": str(activity), "signals": SIGNALS},
+        "attrition_customers": {"path": str(people), "attributes": ATTRIBUTES},
+    }

@@ -1,50 +1,86 @@
-"""A cold `dbt build` on the demo, and on Parquet files of a simulated business.
+"""A cold `dbt build` on the demo and on two sizes of a simulated business, beside two peers.
 
-python benchmarks/whole_build.py [CUSTOMERS ...]
+python benchmarks/whole_build.py [CUSTOMERS]
+
+The peers are the analysis in peer/, with the usual libraries and with faster ones swapped in. They
+run in one process, share the steps that are alike, and leave each library its own threads.
 """
 
-import json
-import sys
-import tempfile
-from pathlib import Path
+import os
 
-from measure import measure, measure_dbt
+from measure import Cost, apart
+from peer.clock import SWAPPED, USUAL
+from results import Result, faster, run_alone
+from warehouse import Build, default_build
+from whole_build_peer import run_peer
 
-SLOWEST = 8
-# In a process of its own, so that the simulator's memory is not counted as the build's.
-SIMULATE = """
-import sys
-import pyarrow.parquet as pq
-from attrition.simulate.business import simulate_business
-business = simulate_business(int(sys.argv[1]), seed=11)
-pq.write_table(business.activity, sys.argv[2])
-pq.write_table(business.customers, sys.argv[3])
-"""
+PEERS = {
+    USUAL: ("lifelines, scikit-survival, Pelt", 30),
+    SWAPPED: ("lifelines, xgboost, KernelCPD", 3),
+}
+FEWEST_WEEKS, MOST_GROWTH = 2_400_000, 12
 
 
-def simulated_inputs(customers: int, folder: Path) -> dict[str, object]:
-    activity, people = folder / "activity.parquet", folder / "customers.parquet"
-    measure([sys.executable, "-c", SIMULATE, customers, activity, people])
-    signals = ["sessions", "support_tickets", "discount"]
-    return {
-        "attrition_activity": {"path": str(activity), "signals": signals},
-        "attrition_customers": {"path": str(people), "attributes": ["channel", "seats"]},
-    }
-
-
-def main(sizes: list[int]) -> None:
-    for customers in sizes:
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            variables = simulated_inputs(customers, folder) if customers else {}
-            cost = measure_dbt(folder, variables, "build")
-            nodes = json.loads((folder / "target/run_results.json").read_bytes())["results"]
-        print(
-            f"{f'{customers:,} customers' if customers else 'Demo':<20}{cost}  {len(nodes)} nodes"
+def customer_weeks(build: Build) -> int:
+    with build.connect() as db:
+        query = (
+            "select sum(coalesce(churn_week, -1) + 1 - start_week) from main_internal.churn_spells"
         )
-        for node in sorted(nodes, key=lambda node: -node["execution_time"])[:SLOWEST]:
-            print(f"    {node['execution_time']:5.1f} s  {node['unique_id']}", flush=True)
+        return db.sql(query).fetchall()[0][0]
+
+
+def beside_peers(build: Build) -> list[Result]:
+    ours, run = build.cost, apart(lambda: run_peer(build))
+    print(f"{'Step of the peers':<44}{'Peer':<9}{'Seconds':>9}{'CPU s':>9}  Extrapolated")
+    for name, toolkit, seconds, cpu_seconds, note in run.steps:
+        print(f"{name:<44}{toolkit:<9}{seconds:>9,.1f}{cpu_seconds:>9,.1f}  {note}")
+    agreement = run.agreement
+    print(f"Beside the swapped peer: {agreement['scores']}; {agreement['routes']}")
+    accuracy = {
+        USUAL: f"{agreement['coefficients']}; {agreement[USUAL]}",
+        SWAPPED: f"{agreement['concordance']}; {agreement[SWAPPED]}",
+    }
+    results, cores = [], len(os.sched_getaffinity(0))
+    for toolkit, (name, times) in PEERS.items():
+        whole, part = (Cost(*run.totals[toolkit, each], run.gigabytes) for each in (True, False))
+        print(
+            f"Spread perfectly over {cores} cores, the {toolkit} peer would take "
+            f"{whole.cpu_seconds / cores / ours.seconds:,.1f} times as long as the build"
+        )
+        name += "; partly extrapolated"
+        results += [
+            faster(times, "The same build", ours, name, whole, accuracy[toolkit]),
+            Result("The same build", ours, "the same, without its weekly replay", part),
+        ]
+    return results
+
+
+def main(customers: int = 50_000) -> list[Result]:
+    demo, small, large = (default_build(size) for size in (None, customers // 10, customers))
+    small_weeks, weeks = apart(lambda: (customer_weeks(small), customer_weeks(large)))
+    cost = large.cost
+    time_growth, memory_growth = (
+        cost.seconds / small.cost.seconds,
+        cost.gigabytes / small.cost.gigabytes,
+    )
+    return [
+        Result("Demo build", demo.cost, target="40 s", is_met=demo.cost.seconds <= 40),
+        Result(
+            f"Build, {customers // 10:,} customers, {small_weeks:,} weeks",
+            small.cost,
+            accuracy=f"tenfold: time {time_growth:.1f} times, memory {memory_growth:.1f} times",
+            target=f"at most {MOST_GROWTH} times",
+            is_met=max(time_growth, memory_growth) <= MOST_GROWTH,
+        ),
+        Result(
+            f"Build, {customers:,} customers, {weeks:,} weeks",
+            cost,
+            target=f"60 s, 4 GB, {FEWEST_WEEKS:,} weeks",
+            is_met=cost.seconds <= 60 and cost.gigabytes <= 4 and weeks >= FEWEST_WEEKS,
+        ),
+        *beside_peers(large),
+    ]
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [0, 5_000, 50_000])
+    run_alone(main)

@@ -36,7 +36,7 @@ def compare(name, estimator, task, unseen):
     outcome = Surv.from_arrays(seen.event, seen.duration)
     risk, ours = measure_fit(lambda: fit_model(name, task, BRIER_WEEKS).risk(new))
     theirs, peer = measure_fit(
-        lambda: estimator.fit(known.for_trees(), outcome).predict(new.for_trees())
+        lambda: estimator.fit(known.for_trees, outcome).predict(new.for_trees)
     )
     own, other = (concordance(unseen.duration, unseen.event, each) for each in (risk, theirs))
     gain = own - other

@@ -92,7 +92,7 @@ def test_the_trees_rank_as_well_as_scikit_survival_s():
     }
     for name, trial in run_trials(task, unseen, list(peers)).items():
         outcome = Surv.from_arrays(seen.event, seen.duration)
-        peer = peers[name].fit(features.take(seen.rows).for_trees(), outcome)
-        risk = peer.predict(features.take(unseen.rows).for_trees())
+        peer = peers[name].fit(features.take(seen.rows).for_trees, outcome)
+        risk = peer.predict(features.take(unseen.rows).for_trees)
         gain = trial.concordances["frozen"] - concordance(unseen.duration, unseen.event, risk)
         assert gain.value > -2 * gain.standard_error, name

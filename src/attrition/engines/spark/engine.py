@@ -34,12 +34,12 @@ class SparkEngine:
             else:
                 whole[position] = self.fetch(relation)
 
+        count = len(inputs)
+
         def apply(rows: pa.Table) -> pa.Table:
-            tables = whole | {position: _unpack(rows[f"input_{position}"]) for position in split}
-            if not len(tables[0]):
-                return schema.empty_table()
+            tables = [whole[i] if i in whole else _unpack(rows[f"input_{i}"]) for i in range(count)]
             with one_blas_thread():
-                return function(*(tables[position] for position in sorted(tables)))
+                return function(*tables) if len(tables[0]) else schema.empty_table()
 
         # Spark groups at most two tables together, so each becomes a struct column of one.
         stacked = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), split.values())

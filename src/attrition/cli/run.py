@@ -1,6 +1,5 @@
 """`attrition run`."""
 
-import shutil
 import signal
 import sys
 import tempfile
@@ -58,9 +57,7 @@ def run(config: Path | None, out: Path, **options: str | None) -> None:
     variables = gather_variables(config, options, INPUTS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
     with tempfile.TemporaryDirectory() as scratch, replacing_results(out) as staging:
-        published = Path(scratch) / "results"
-        findings = dbt_build(variables, Path(scratch), published)
-        shutil.copytree(published, staging, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
+        findings = dbt_build(variables, Path(scratch), staging)
     click.echo("\n".join(summary_lines(out, findings)))
     if findings:
         sys.exit(EXIT_FINDINGS)

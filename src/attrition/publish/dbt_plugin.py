@@ -1,6 +1,8 @@
 """Gives dbt's SQL hooks the function `attrition_publish`, since SQL cannot swap files."""
 
+import gc
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
@@ -9,6 +11,11 @@ from attrition.errors import InputError
 
 
 class Plugin(BasePlugin):  # type: ignore[misc]
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        # The parsed project lasts for the whole run, so searching it for garbage is wasted time.
+        gc.freeze()
+        gc.set_threshold(10_000)
+
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         def attrition_publish(marts: list[str], folder: str) -> list[str]:
             """Returns what stopped it, or "", then any warnings. Raising would print a trace."""

@@ -59,7 +59,9 @@ def _earlier_files(out: Path) -> set[str]:
 
 def _move_in(staging: Path, out: Path) -> None:
     earlier = _earlier_files(out)
-    files = sorted(p.relative_to(staging).as_posix() for p in staging.rglob("*") if p.is_file())
+    # Under `attrition run`, dbt has published in `staging` and left its own inventory and lock.
+    written = (p for p in staging.rglob("*") if p.is_file() and p.name not in (_INVENTORY, _LOCK))
+    files = sorted(path.relative_to(staging).as_posix() for path in written)
 
     def record(names: set[str]) -> None:
         (staging / _INVENTORY).write_text(json.dumps(sorted(names), indent=0))

@@ -16,8 +16,8 @@ customers as (
     select * from {{ ref('attrition', 'stg_customers') }}
 ),
 
-activity as (
-    select * from {{ ref('attrition', 'stg_activity') }}
+presence as (
+    select * from {{ ref('attrition', 'customer_presence') }}
 ),
 
 observed_periods as (
@@ -27,22 +27,43 @@ observed_periods as (
         on periods.period_end >= clock.first_activity_on and periods.period <= clock.as_of
 ),
 
-cell_totals as (
+head_counts as (
     select
         customers.segment,
         customers.cohort_index,
-        activity.period_index,
-        count(distinct case when not activity.is_refund then activity.customer_id end)
-            as active_customers,
-        count(distinct case when activity.revenue > 0 then activity.customer_id end)
-            as paying_customers,
-        count(distinct case when activity.revenue > 0 then activity.order_id end)
-        + count(case when activity.revenue > 0 and activity.order_id is null then 1 end) as orders,
-        sum(activity.revenue) as revenue
-    from activity
+        observed_periods.period_index,
+        count(*) as active_customers,
+        count(case when (presence.paying_bits & observed_periods.block_bit) != 0 then 1 end)
+            as paying_customers
+    from presence
     inner join customers
-        on activity.segment = customers.segment and activity.customer_id = customers.customer_id
-    group by customers.segment, customers.cohort_index, activity.period_index
+        on presence.segment = customers.segment and presence.stored_id = customers.stored_id
+    inner join observed_periods on presence.block_index = observed_periods.block_index
+    where (presence.active_bits & observed_periods.block_bit) != 0
+    group by customers.segment, customers.cohort_index, observed_periods.period_index
+),
+
+takings as (
+    select
+        segment,
+        cohort_index,
+        period_index,
+        count(case when revenue > 0 and order_id is null then 1 end) as orders_without_id,
+        sum(revenue) as revenue
+    from {{ ref('attrition', 'stg_activity') }}
+    group by segment, cohort_index, period_index
+),
+
+-- Apart, so that an input with no order ids pays nothing for the distinct count.
+named_orders as (
+    select
+        segment,
+        cohort_index,
+        period_index,
+        count(distinct order_id) as orders
+    from {{ ref('attrition', 'stg_activity') }}
+    where order_id is not null and revenue > 0
+    group by segment, cohort_index, period_index
 ),
 
 cells as (
@@ -54,17 +75,19 @@ cells as (
         observed_periods.is_complete,
         sizes.cohort_size,
         sizes.is_opening_cohort,
-        coalesce(cell_totals.active_customers, 0) as active_customers,
-        coalesce(cell_totals.paying_customers, 0) as paying_customers,
-        coalesce(cell_totals.orders, 0) as orders,
-        cast(coalesce(cell_totals.revenue, 0) as double) as revenue
+        coalesce(head_counts.active_customers, 0) as active_customers,
+        coalesce(head_counts.paying_customers, 0) as paying_customers,
+        coalesce(named_orders.orders, 0) + coalesce(takings.orders_without_id, 0) as orders,
+        cast(coalesce(takings.revenue, 0) as double) as revenue
     from sizes
     inner join observed_periods on sizes.cohort_index <= observed_periods.period_index
-    left join cell_totals
-        on
-            sizes.segment = cell_totals.segment
-            and sizes.cohort_index = cell_totals.cohort_index
-            and observed_periods.period_index = cell_totals.period_index
+    {% for totals in ['head_counts', 'takings', 'named_orders'] %}
+        left join {{ totals }}
+            on
+                sizes.segment = {{ totals }}.segment
+                and sizes.cohort_index = {{ totals }}.cohort_index
+                and observed_periods.period_index = {{ totals }}.period_index
+    {% endfor %}
 )
 
 select

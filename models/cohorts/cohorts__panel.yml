@@ -48,29 +48,36 @@ unit_tests:
       - input: ref('attrition', 'periods')
         format: csv
         rows: |
-          period_index,period,period_end,is_complete
-          0,2023-12-01,2023-12-31,true
-          1,2024-01-01,2024-01-31,true
-          2,2024-02-01,2024-02-29,true
-          3,2024-03-01,2024-03-31,true
-          4,2024-04-01,2024-04-30,false
-          5,2024-05-01,2024-05-31,false
+          period_index,period,period_end,is_complete,block_index,block_bit
+          0,2023-12-01,2023-12-31,true,0,1
+          1,2024-01-01,2024-01-31,true,0,2
+          2,2024-02-01,2024-02-29,true,0,4
+          3,2024-03-01,2024-03-31,true,1,1
+          4,2024-04-01,2024-04-30,false,1,2
+          5,2024-05-01,2024-05-31,false,1,4
       - input: ref('attrition', 'cohort_sizes')
         rows: [{segment: all, cohort: 2023-12-01, cohort_index: 0, cohort_size: 3}]
       - input: ref('attrition', 'stg_customers')
         rows:
-          - {segment: all, customer_id: a, cohort_index: 0}
-          - {segment: all, customer_id: b, cohort_index: 0}
+          - {segment: all, stored_id: 1, cohort_index: 0}
+          - {segment: all, stored_id: 2, cohort_index: 0}
+      - input: ref('attrition', 'customer_presence')
+        format: csv
+        rows: |
+          segment,stored_id,block_index,active_bits,paying_bits
+          all,1,0,2,2
+          all,2,0,2,0
+          all,2,1,2,2
       - input: ref('attrition', 'stg_activity')
         format: csv
         rows: |
-          segment,customer_id,period_index,revenue,is_refund,order_id
-          all,a,1,10,false,x
-          all,a,1,5,false,x
-          all,a,1,1,false,
-          all,b,1,0,false,y
-          all,a,3,-4,true,x
-          all,b,4,7,false,z
+          segment,customer_id,cohort_index,period_index,revenue,order_id
+          all,a,0,1,10,x
+          all,a,0,1,5,x
+          all,a,0,1,1,
+          all,b,0,1,0,y
+          all,a,0,3,-4,x
+          all,b,0,4,7,z
     expect:
       format: csv
       rows: |

@@ -1,5 +1,7 @@
 {{ config(enabled=attrition.is_on('periods')) }}
 
+{% set periods_per_block = 62 %}
+
 with settings as (
     select * from {{ ref('attrition', 'settings') }}
 ),
@@ -42,11 +44,21 @@ indexed as (
     from days
     cross join clock
     cross join settings
+),
+
+kept as (
+    select
+        day,
+        period_index,
+        period_index - first_index as position
+    from indexed
+    where period_index between first_index and last_index
 )
 
 select
     day,
     period_index,
-    min(day) over (partition by period_index) as period
-from indexed
-where period_index between first_index and last_index
+    min(day) over (partition by period_index) as period,
+    cast(floor(position / {{ periods_per_block }}) as integer) as block_index,
+    cast(1 as bigint) << (position % {{ periods_per_block }}) as block_bit
+from kept

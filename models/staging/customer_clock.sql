@@ -6,8 +6,8 @@ with settings as (
     select * from {{ ref('attrition', 'settings') }}
 ),
 
-activity as (
-    select * from {{ ref('attrition', 'read_activity') }}
+activity_days as (
+    select * from {{ ref('attrition', 'activity_days') }}
 ),
 
 customers as (
@@ -16,11 +16,11 @@ customers as (
 
 activity_span as (
     select
-        cast(min(occurred_at) as date) as first_day,
-        cast(max(occurred_at) as date) as last_day,
-        bool_or(has_revenue or (has_quantity and has_unit_price)) as has_revenue,
+        min(occurred_on) as first_day,
+        max(occurred_on) as last_day,
+        bool_or(has_revenue) as has_revenue,
         bool_or(has_segment) as has_segment
-    from activity
+    from activity_days
 ),
 
 customer_span as (
@@ -70,6 +70,10 @@ select
     dated.has_churned_at,
     dated.activity_has_segment,
     dated.customers_have_segment,
+    -- Beside named segments, `all` would be taken for their total.
+    case
+        when dated.activity_has_segment or dated.customers_have_segment then '(none)' else 'all'
+    end as default_segment,
     {{ has_activity }} as has_activity,
     case when dated.first_day <= dated.as_of then dated.first_day end as first_activity_on,
     {{ attrition.period_index('dated.as_of') }} as as_of_period_index,

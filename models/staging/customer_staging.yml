@@ -1,20 +1,30 @@
 models:
+  - name: activity_days
+    description: One row for each file, segment and day of the activity, for the checks on its dates.
   - name: customer_clock
     description: One row with the as-of date for cohorts and churn, and what the inputs offer.
   - name: data_extent
     description: One row with the first day of the data. Stops the build on a stray date.
   - name: calendar
-    description: One row for each day from the first period to the end of the horizon, with its period.
+    description: >
+      One row for each day from the first period to the end of the horizon, with its period.
+      Periods fall in blocks of 62, in which each has one bit of an integer.
   - name: periods
     description: One row for each period of the calendar. Consecutive periods have consecutive indexes.
   - name: screened_cohorts
     description: One row for each row of a ready-made triangle, with its own period's amount and its outcome.
   - name: customer_records
     description: One row for each customer that the customers input held by the as-of date.
+  - name: repeated_events
+    description: One row for each event id that several activity rows share.
   - name: segmented_activity
-    description: One row for each activity row read, with its segment, period and revenue.
+    description: One row for each activity row read, with its segment, day and revenue.
   - name: screened_activity
     description: The same rows, marked where they are late, repeated or have no customer.
+  - name: customer_presence
+    description: >
+      One row for each customer and block of periods in which they were active, with the bits of
+      the periods in which they were active and in which they paid.
   - name: customer_starts
     description: One row for each customer of either input who has a start date, with their cohort.
   - name: reconciled_activity
@@ -77,15 +87,17 @@ unit_tests:
   - name: the_earliest_copy_of_an_event_counts
     model: screened_activity
     given:
+      - input: ref('attrition', 'repeated_events')
+        rows: [{event_id: e1}]
       - input: ref('attrition', 'segmented_activity')
         format: csv
         rows: |
-          customer_id,occurred_at,event_id,revenue,is_after_as_of
-          a,2024-01-02,e1,1,false
-          a,2024-01-01,e1,2,false
-          a,2024-09-01,e1,3,true
-          b,2024-01-01,,4,false
-          b,2024-01-01,,4,false
+          stored_id,occurred_at,event_id,revenue,is_after_as_of
+          1,2024-01-02,e1,1,false
+          1,2024-01-01,e1,2,false
+          1,2024-09-01,e1,3,true
+          2,2024-01-01,,4,false
+          2,2024-01-01,,4,false
           ,2024-01-01,e2,5,false
     expect:
       format: csv
@@ -98,19 +110,76 @@ unit_tests:
         4,
         5,no_customer
 
+  - name: each_period_with_activity_sets_its_bit
+    model: customer_presence
+    given:
+      - input: ref('attrition', 'calendar')
+        format: csv
+        rows: |
+          day,block_index,block_bit
+          2024-01-01,0,1
+          2024-02-01,0,2
+          2024-03-01,0,4
+          2024-04-01,1,1
+      - input: ref('attrition', 'screened_activity')
+        format: csv
+        rows: |
+          stored_id,occurred_on,revenue,is_refund,set_aside_reason
+          1,2024-01-01,5,false,
+          1,2024-01-01,5,false,
+          1,2024-02-01,-5,true,
+          1,2024-02-01,5,false,duplicate
+          1,2024-03-01,0,false,
+          1,2024-04-01,0,false,
+    expect:
+      format: csv
+      rows: |
+        block_index,active_bits,paying_bits
+        0,5,1
+        1,1,0
+
+  - name: activity_before_the_cohort_is_not_in_the_span
+    model: stg_customers
+    given:
+      - input: ref('attrition', 'customer_starts')
+        format: csv
+        rows: |
+          segment,customer_id,cohort,first_seen_on,last_seen_on
+          all,punctual,2024-02-01,2024-02-01,2024-03-09
+          all,early,2024-02-01,2024-01-31,2024-03-09
+          all,gone,2024-02-01,2024-01-31,2024-01-31
+      - input: ref('attrition', 'screened_activity')
+        format: csv
+        rows: |
+          segment,customer_id,occurred_on,is_refund
+          all,punctual,2024-02-01,false
+          all,punctual,2024-03-09,false
+          all,early,2024-01-31,false
+          all,early,2024-02-02,true
+          all,early,2024-02-03,false
+          all,early,2024-03-09,false
+          all,gone,2024-01-31,false
+    expect:
+      format: csv
+      rows: |
+        customer_id,first_active_on,last_active_on
+        punctual,2024-02-01,2024-03-09
+        early,2024-02-03,2024-03-09
+        gone,,
+
   - name: rows_outside_a_cohort_are_set_aside
     model: reconciled_activity
     given:
       - input: ref('attrition', 'screened_activity')
         format: csv
         rows: |
-          segment,customer_id,period_index,revenue,is_refund
-          all,a,1,1,false
-          all,a,1,-2,true
-          all,a,2,-3,true
-          all,stranger,2,-4,true
+          segment,stored_id,occurred_on,revenue,is_refund
+          all,1,2023-12-31,1,false
+          all,1,2023-12-31,-2,true
+          all,1,2024-01-01,-3,true
+          all,2,2024-01-01,-4,true
       - input: ref('attrition', 'stg_customers')
-        rows: [{segment: all, customer_id: a, cohort_index: 2, first_active_on: 2024-01-01}]
+        rows: [{segment: all, stored_id: 1, cohort: 2024-01-01, first_active_on: 2024-01-01}]
     expect:
       format: csv
       rows: |

@@ -12,18 +12,19 @@ calendar as (
     select * from {{ ref('attrition', 'calendar') }}
 ),
 
-activity as (
-    select * from {{ ref('attrition', 'screened_activity') }}
-    where set_aside_reason is null and not is_refund
+presence as (
+    select * from {{ ref('attrition', 'customer_presence') }}
 ),
 
 active_customers as (
     select
         segment,
-        customer_id,
-        min(occurred_on) as first_seen_on
-    from activity
-    group by segment, customer_id
+        stored_id,
+        cast(stored_id as string) as customer_id,
+        min(first_seen_on) as first_seen_on,
+        max(last_seen_on) as last_seen_on
+    from presence
+    group by segment, stored_id
 ),
 
 unsegmented_records as (
@@ -46,7 +47,7 @@ segmented_records as (
         records.signed_up_on,
         records.churned_on,
         records.churn_reason,
-        {{ attrition.segment_name('records.segment', 'lent_segments.segment') }} as segment,
+        coalesce(records.segment, lent_segments.segment, clock.default_segment) as segment,
         not clock.activity_has_segment
         and count(*) over (partition by records.customer_id) > 1 as cannot_lend_segment
     from records
@@ -59,6 +60,9 @@ starts as (
         segmented_records.record_segment,
         segmented_records.churned_on,
         segmented_records.churn_reason,
+        active_customers.stored_id,
+        active_customers.first_seen_on,
+        active_customers.last_seen_on,
         coalesce(segmented_records.segment, active_customers.segment) as segment,
         coalesce(segmented_records.customer_id, active_customers.customer_id) as customer_id,
         coalesce(segmented_records.signed_up_on, active_customers.first_seen_on) as started_on,

@@ -17,18 +17,20 @@ clock as (
 dated_rows as (
     select
         'attrition_activity' as input_name,
-        cast(occurred_at as date) as dated_on,
+        occurred_on as dated_on,
         segment,
         source_name,
-        source_row
-    from {{ ref('attrition', 'read_activity') }}
+        first_row as source_row,
+        row_count
+    from {{ ref('attrition', 'activity_days') }}
     union all
     select
         'attrition_customers' as input_name,
         cast(signed_up_at as date) as dated_on,
         segment,
         source_name,
-        source_row
+        source_row,
+        1 as row_count
     from {{ ref('attrition', 'read_customers') }}
     {% for day in ['cohort', 'period_end'] %}
         union all
@@ -37,7 +39,8 @@ dated_rows as (
             {{ day }} as dated_on,
             segment,
             source_name,
-            source_row
+            source_row,
+            1 as row_count
         from {{ ref('attrition', 'read_cohorts') }}
         where value is not null
     {% endfor %}
@@ -49,7 +52,7 @@ counted_days as (
         dated_rows.source_name,
         dated_rows.segment,
         dated_rows.dated_on,
-        count(*) as row_count,
+        sum(dated_rows.row_count) as row_count,
         min(dated_rows.source_row) as source_row
     from dated_rows
     cross join clock
@@ -69,7 +72,7 @@ customers as (
     select count(distinct known.customer_id) as customer_count
     from (
         select
-            customer_id,
+            cast(customer_id as string) as customer_id,
             occurred_at as dated_at
         from {{ ref('attrition', 'read_activity') }}
         union all

@@ -13,7 +13,7 @@ select
     activity.customer_id,
     activity.occurred_at,
     activity.occurred_on,
-    activity.period_index,
+    customers.cohort_index,
     activity.revenue,
     activity.is_refund,
     activity.order_id,
@@ -23,9 +23,9 @@ select
     case
         when activity.set_aside_reason is not null then activity.set_aside_reason
         when activity.is_refund and customers.first_active_on is null then 'refund_never_active'
-        when activity.period_index < customers.cohort_index then 'before_cohort'
+        when activity.occurred_on < customers.cohort then 'before_cohort'
         else 'used'
     end as outcome
 from activity
 left join customers
-    on activity.segment = customers.segment and activity.customer_id = customers.customer_id
+    on activity.segment = customers.segment and activity.stored_id = customers.stored_id

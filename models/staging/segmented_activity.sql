@@ -8,10 +8,6 @@ activity as (
     select * from {{ ref('attrition', 'read_activity') }}
 ),
 
-calendar as (
-    select * from {{ ref('attrition', 'calendar') }}
-),
-
 lent_segments as (
     select
         records.customer_id,
@@ -24,16 +20,17 @@ lent_segments as (
 )
 
 select
-    activity.customer_id,
+    -- A number where the input has one. The passes over all rows match on it, which is quicker.
+    activity.customer_id as stored_id,
+    cast(activity.customer_id as string) as customer_id,
     activity.occurred_at,
     cast(activity.occurred_at as date) as occurred_on,
-    calendar.period_index,
     activity.order_id,
     activity.event_id,
     {% for signal in attrition.signal_names() %}
         coalesce(activity.signal_{{ loop.index }}, 0) as signal_{{ loop.index }},
     {% endfor %}
-    {{ attrition.segment_name('activity.segment', 'lent_segments.segment') }} as segment,
+    coalesce(activity.segment, lent_segments.segment, clock.default_segment) as segment,
     -- Narrowing a decimal is slow, so only a product is narrowed.
     coalesce(
         activity.revenue, cast(activity.quantity * activity.unit_price as decimal(28, 8)), 0
@@ -41,5 +38,4 @@ select
     cast(activity.occurred_at as date) > clock.as_of as is_after_as_of
 from activity
 cross join clock
-left join calendar on cast(activity.occurred_at as date) = calendar.day
-left join lent_segments on activity.customer_id = lent_segments.customer_id
+left join lent_segments on cast(activity.customer_id as string) = lent_segments.customer_id

@@ -1,16 +1,18 @@
-{{ config(enabled=attrition.is_on('churn')) }}
+{{ config(enabled=attrition.is_on('churn'), materialized='view') }}
 
 select
-    segment,
-    customer_id,
-    occurred_at,
-    occurred_on,
-    period_index,
-    revenue,
-    is_refund,
+    activity.segment,
+    activity.customer_id,
+    activity.occurred_at,
+    activity.occurred_on,
+    activity.cohort_index,
+    calendar.period_index,
+    activity.revenue,
+    activity.is_refund,
     {% for signal in attrition.signal_names() %}
-        signal_{{ loop.index }},
+        activity.signal_{{ loop.index }},
     {% endfor %}
-    order_id
-from {{ ref('attrition', 'reconciled_activity') }}
-where outcome = 'used'
+    activity.order_id
+from {{ ref('attrition', 'reconciled_activity') }} as activity
+inner join {{ ref('attrition', 'calendar') }} as calendar on activity.occurred_on = calendar.day
+where activity.outcome = 'used'

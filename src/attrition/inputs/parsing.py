@@ -28,10 +28,13 @@ def parse_parts(
     columns: Sequence[Column],
     config: InputConfig,
     timezone: str,
+    *,
+    uncast: str = "",
 ) -> str:
     """A query on `db` for the parsed rows, once every cell is known to parse.
 
-    It joins a temporary table for each column in which some text must be respelled.
+    It joins a temporary table for each column in which some text must be respelled. The ids
+    of the column `uncast` stay whole numbers if they are stored so.
     """
     db.execute("set TimeZone = 'UTC'")
     found = [column for column in columns if column.name in parts[0].headers]
@@ -45,7 +48,12 @@ def parse_parts(
             value = without_guests(db, value, f"cells {join}", config.guest_ids)
         values[column.name] = value
         joins += join
-    outputs = (f'cast({values[c.name]} as {FORMS[c.kind].sql_type}) as "{c.name}"' for c in columns)
+    outputs = (
+        f'{values[c.name]} as "{c.name}"'
+        if c.name == uncast and c in found
+        else f'cast({values[c.name]} as {FORMS[c.kind].sql_type}) as "{c.name}"'
+        for c in columns
+    )
     return f"select part, source_name, source_row, {', '.join(outputs)} from ({cells}) {joins}"
 
 

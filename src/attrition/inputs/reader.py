@@ -10,6 +10,7 @@ from attrition.errors import InputError
 from attrition.inputs.columns import Column, columns_of, match_headers
 from attrition.inputs.config import InputConfig
 from attrition.inputs.files import find_files, open_file, reading
+from attrition.inputs.in_place import needs_only_files, while_unchanged
 from attrition.inputs.parsing import Part, parse_parts
 from attrition.inputs.sources import Source, source_from_relation, source_from_table
 from attrition.ledger.exports import take_stored_text
@@ -28,7 +29,7 @@ def read_input(name: str, settings: Settings, relation: pa.Table | None = None) 
             if relation is None
             else source_from_table(_relation_name(name, settings), relation)
         )
-        rows = _query(db, name, settings, given).order("part, source_row")
+        rows = db.sql(_query(db, name, settings, given)).order("part, source_row")
         return rows.to_arrow_table().drop_columns("part")
 
 
@@ -38,13 +39,23 @@ def stream_input(
     """The same rows as a query on dbt's connection, which a large input passes through.
 
     dbt would bury a raised message in a traceback, so it goes in the column `problem` instead.
+    Activity that can stay in its files gives one row, with a `view_query` for dbt to create.
     """
     try:
         given = source_from_relation(_relation_name(name, settings), relation)
-        rows = _query(db, name, settings, given)
-        return rows.select("* exclude (part), cast(null as varchar) as problem")
+        rows = _query(db, name, settings, given, "customer_id" if name == "activity" else "")
     except InputError as error:
         return pa.table({"problem": [str(error)]})
+    query = f"select * exclude (part), cast(null as varchar) as problem from ({rows})"
+    path = settings.activity.path if name == "activity" and settings.activity else None
+    if not (path and needs_only_files(query)):
+        return db.sql(query)
+    changed = (
+        f"{PREFIX}{name}: {path} has changed since it was checked. "
+        "Build again, with read_activity among the selected models."
+    )
+    view_query = while_unchanged(query, find_files(path), changed)
+    return pa.table({"view_query": [view_query], "problem": pa.nulls(1, pa.string())})
 
 
 def _relation_name(name: str, settings: Settings) -> str:
@@ -53,9 +64,13 @@ def _relation_name(name: str, settings: Settings) -> str:
 
 
 def _query(
-    db: duckdb.DuckDBPyConnection, name: str, settings: Settings, relation: Source | None
-) -> duckdb.DuckDBPyRelation:
-    """The input under Attrition's names.
+    db: duckdb.DuckDBPyConnection,
+    name: str,
+    settings: Settings,
+    relation: Source | None,
+    uncast: str = "",
+) -> str:
+    """A query for the input under Attrition's names.
 
     Beside its columns are `source_name` and `source_row`, which place a row for messages, and
     `has_<column>` for each optional column, which tells an absent column from an empty one.
@@ -65,7 +80,9 @@ def _query(
         columns = columns_of(name, config)
         parts = _read_parts(name, columns, config, relation) if config else [_NOTHING]
         _check_same_columns(parts)
-        query = parse_parts(db, parts, columns, config or _NOWHERE, settings.timezone)
+        query = parse_parts(
+            db, parts, columns, config or _NOWHERE, settings.timezone, uncast=uncast
+        )
     except InputError as error:
         raise InputError(f"{PREFIX}{name}: {error}") from None
     presence = [
@@ -73,7 +90,7 @@ def _query(
         for column in columns_of(name, None)
         if not column.required
     ]
-    return db.sql(f"select {', '.join(['*', *presence])} from ({query})")
+    return f"select {', '.join(['*', *presence])} from ({query})"
 
 
 def _read_parts(

@@ -36,7 +36,10 @@ def inputs(tmp_path_factory):
         }
     )
     folder = tmp_path_factory.mktemp("panel")
-    activity.rename(columns={"revenue": "Total"}).to_csv(folder / "activity.csv", index=False)
+    exported = activity.rename(columns={"revenue": "Total"})
+    exported.to_csv(folder / "activity.csv", index=False)
+    # Read in place, and matched by number.
+    exported.astype({"customer_id": "Int64"}).to_parquet(folder / "activity.parquet")
     customers.to_parquet(folder / "customers.parquet")
     return folder, activity, customers
 
@@ -77,13 +80,16 @@ def expected_panel(activity, customers, frequency):
     return panel, len(rows)
 
 
-@pytest.mark.parametrize("grain", FREQUENCIES)
-def test_the_panel_follows_the_definitions(build, inputs, grain):
+@pytest.mark.parametrize(
+    ("grain", "form"),
+    [("week", "parquet"), ("month", "csv"), ("quarter", "parquet"), ("year", "csv")],
+)
+def test_the_panel_follows_the_definitions(build, inputs, grain, form):
     folder, activity, customers = inputs
     built = build(
         {
             "attrition_activity": {
-                "path": str(folder / "activity.csv"),
+                "path": str(folder / f"activity.{form}"),
                 "columns": {"revenue": "Total"},
             },
             "attrition_customers": {"path": str(folder / "customers.parquet")},
@@ -94,6 +100,8 @@ def test_the_panel_follows_the_definitions(build, inputs, grain):
         select="+cohorts__panel +inputs__reconciliation",
     )
     assert built.returncode == 0, built.output
+    views = set(built.query("select view_name from duckdb_views()").view_name)
+    assert ("read_activity" in views) == (form == "parquet")
     panel = built.query("""
         select segment, cohort, age, period, is_complete, cohort_size,
             active_customers, paying_customers, orders, round(revenue, 6)

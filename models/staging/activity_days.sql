@@ -1,0 +1,12 @@
+{{ config(enabled=attrition.is_on('periods')) }}
+
+select
+    source_name,
+    segment,
+    cast(occurred_at as date) as occurred_on,
+    count(*) as row_count,
+    min(source_row) as first_row,
+    bool_or(has_revenue or (has_quantity and has_unit_price)) as has_revenue,
+    bool_or(has_segment) as has_segment
+from {{ ref('attrition', 'read_activity') }}
+group by source_name, segment, cast(occurred_at as date)

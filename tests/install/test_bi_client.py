@@ -37,7 +37,7 @@ def test_an_old_client_queries_the_file_while_a_second_build_runs(tmp_path):
     def build(model):
         """An archived model with no date breaks an invariant, which is a finding to publish."""
         (tmp_path / "m.csv").write_text(f"model_id,lifecycle_status\n{model},archived\n")
-        return run_dbt(tmp_path, {"attrition_models": str(tmp_path / "m.csv")})
+        return run_dbt(tmp_path, {"attrition_models": str(tmp_path / "m.csv")}, cold=True)
 
     def newcomer(sql):
         return json.loads(subprocess.check_output([python, "-c", NEWCOMER, database, sql]))

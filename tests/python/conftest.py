@@ -11,6 +11,32 @@ from builds import PROJECT, Build, run_dbt
 from filelock import FileLock
 from replayed_sql import ReplayedSql
 
+# The demo's file leads, so that its build is ready before another worker would wait for it.
+SLOWEST_FILES = (
+    "project/test_demo.py",
+    "spark",
+    "install/",
+    "project/test_as_of.py",
+    "cli/test_run.py",
+    "inputs/test_stopped_builds.py",
+    "ledger/test_gate.py",
+)
+
+
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would start with the files of most tests
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files first and quick ones last, so that the workers finish together."""
+    with_builds = {item.path for item in items if "build" in item.fixturenames}
+
+    def rank(item):
+        path = item.nodeid.partition("::")[0]
+        return [name not in path for name in SLOWEST_FILES], item.path not in with_builds
+
+    items.sort(key=rank)
+
 
 @pytest.fixture(scope="session")
 def shared_data():

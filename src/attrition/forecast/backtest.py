@@ -38,11 +38,11 @@ class Backtest:
             made.winning_paths[origin], made.floor_paths[origin] = paths[[chosen, 0]]
         return made
 
-    def known_scores(self, origin: int) -> Floats:
+    def known_sum(self, which: int, origin: int) -> Floats:
         """The observability rule: only outcomes that had come in by `origin`."""
         total: Floats = np.sum(
             [
-                scores * (past + np.arange(1, scores.shape[-1] + 1) <= origin)
+                scores[which] * (past + np.arange(1, scores.shape[-1] + 1) <= origin)
                 for past, scores in self.scores.items()
                 if past <= origin
             ],
@@ -51,8 +51,7 @@ class Backtest:
         return total
 
     def losses(self, origin: int) -> Floats:
-        losses: Floats = self.known_scores(origin)[ABSOLUTE_ERROR]
-        return losses
+        return self.known_sum(ABSOLUTE_ERROR, origin)
 
     def score_choice(self, origin: int, choice: Integers) -> Floats:
         """[sum, age band, horizon] for a specification in each [age band, horizon]."""

@@ -137,10 +137,10 @@ class Comparisons:
         now, listed = self.outlooks[-1].origin, self.plan.specifications
         starts = band_starts(self.plan.per_year).tolist()
         for metric, backtest in self.backtests.items():
-            sums = backtest.known_scores(now).sum(axis=(2, 3))
-            errors = ratio(sums[ABSOLUTE_ERROR], sums[ABSOLUTE_ACTUAL])
+            losses, actual = backtest.losses(now), backtest.known_sum(ABSOLUTE_ACTUAL, now)
+            errors = ratio(losses.sum(axis=(1, 2)), actual.sum(axis=(1, 2)))
             chosen = backtest.winners[now]
-            band = handover(backtest.losses(now), listed)[2]
+            band = handover(losses, listed)[2]
             yield listed[chosen].model_dump() | {
                 "metric": metric,
                 "family": listed[chosen].family,

@@ -130,7 +130,8 @@ def fit_glm(
         row_slopes = coupling * row_variance[:, None]
         hessian = _information(levels, bases, precision) - coupling.T @ row_slopes
         hessian[np.diag_indices_from(hessian)] += 1 / variances
-        covariance: Floats = inv(hessian, check_finite=False)
+        # Exactly symmetric, so that scipy takes the quicker Cholesky route.
+        covariance: Floats = inv((hessian + hessian.T) / 2, check_finite=False)
 
         by_level = [np.bincount(at, residual, len(b)) for at, b in zip(levels, bases, strict=True)]
         score = np.concatenate(by_level) @ basis - coefficients / variances

@@ -9,7 +9,7 @@ from attrition.arrays import Floats
 from attrition.forecast.continuation import fill_gaps
 from attrition.forecast.own_curves import MIN_READINGS, OwnCurve
 from attrition.forecast.prior_cohorts import Evidence, at_ages, project
-from attrition.forecast.specifications import Basis, Estimator, Specification
+from attrition.forecast.specifications import OWN_HISTORY, Basis, Estimator, Specification
 from attrition.forecast.triangle import Triangle
 
 
@@ -37,7 +37,7 @@ def forecast_grid(
         return path
 
     def forecast(basis: Basis, estimator: Estimator, window: int | None) -> Floats:
-        if estimator not in ("exponential", "power", "blend"):
+        if estimator not in OWN_HISTORY:
             return from_prior(basis, estimator, window)
         curve = own_curve(estimator != "exponential", window)
         own = curve.project(basis, horizon, max_ratio)

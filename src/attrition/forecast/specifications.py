@@ -9,6 +9,7 @@ Basis = Literal["level", "survival", "decay"]
 Estimator = Literal[
     "mean", "recency_weighted", "median", "pooled", "latest", "exponential", "power", "blend"
 ]
+OWN_HISTORY = ("exponential", "power", "blend")
 
 
 class Specification(BaseModel, frozen=True):
@@ -20,7 +21,7 @@ class Specification(BaseModel, frozen=True):
 
     @property
     def reads_own_history(self) -> bool:
-        return self.estimator in ("exponential", "power", "blend")
+        return self.estimator in OWN_HISTORY
 
     @property
     def family(self) -> str:

@@ -3,7 +3,7 @@
     rows' share times a difference of two independent rates, which gets Newcombe's interval.
     Null when the subset is empty: gap_bound('lower', 'live_hits', 'live_n', 'hits', 'n').
 #}
-{% macro gap_bound(side, subset_hits, subset_n, hits, n, z=1.959963984540054) -%}
+{% macro gap_bound(side, subset_hits, subset_n, hits, n, z=none) -%}
     {%- set rest_hits = '(' ~ hits ~ ' - ' ~ subset_hits ~ ')' -%}
     {%- set rest_n = '(' ~ n ~ ' - ' ~ subset_n ~ ')' -%}
     {%- set subset_rate = 'cast(' ~ subset_hits ~ ' as double) / ' ~ subset_n -%}

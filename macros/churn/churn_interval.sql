@@ -6,7 +6,7 @@
     {% for end, bound, sign, limit in [('lower', 'greatest', '-', lowest), ('upper', 'least', '+', 1)] -%}
         case
             when {{ value }} is not null
-                then {{ bound }}({{ value }} {{ sign }} 1.959963984540054 * {{ value }}_error, {{ limit }})
+                then {{ bound }}({{ value }} {{ sign }} {{ attrition.z_95() }} * {{ value }}_error, {{ limit }})
         end as {{ name }}_{{ end }}{{ ',' if not loop.last }}
     {% endfor -%}
 {%- endmacro %}

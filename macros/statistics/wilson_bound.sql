@@ -1,6 +1,6 @@
 {# One end of a Wilson interval, 95% by default; null with no trials: wilson_bound('lower', 'hits', 'n'). #}
-{% macro wilson_bound(side, hits, n, z=1.959963984540054) -%}
-    {%- set hits, n, z = 'cast(' ~ hits ~ ' as double)', '(' ~ n ~ ')', z ~ 'e0' -%}
+{% macro wilson_bound(side, hits, n, z=none) -%}
+    {%- set hits, n, z = 'cast(' ~ hits ~ ' as double)', '(' ~ n ~ ')', (z or attrition.z_95()) ~ 'e0' -%}
     {%- set sign, edge, is_at_edge = {
         'lower': ('-', 0, hits ~ ' <= 0'), 'upper': ('+', 1, hits ~ ' >= ' ~ n),
     }[side] -%}

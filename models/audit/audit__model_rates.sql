@@ -16,7 +16,7 @@ rates as (
         cast(records.hits as double) / nullif(records.n, 0) as hit_rate,
         -- The pool cannot lend a model more evidence than the other models hold.
         least(pool.prior_predictions, pool.n - records.n) as lent_n,
-        1.959963984540054
+        {{ attrition.z_95() }}
         * sqrt(pool.hit_rate * (1 - pool.hit_rate) / nullif(records.n * pool.flips_each, 0))
             as chance_margin
     from records

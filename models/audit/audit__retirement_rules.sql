@@ -29,7 +29,7 @@ replays as (
         case
             when least(sum(later_removed_n), sum(later_n - later_removed_n)) >= {{ min_later_n }}
                 then
-                    1.959963984540054 / sum(later_n)
+                    {{ attrition.z_95() }} / sum(later_n)
                     * sqrt({{ attrition.ordered_aggregate('sum', 'gain_variance', 'replayed_on') }})
         end as margin
     from months

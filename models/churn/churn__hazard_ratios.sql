@@ -1,6 +1,6 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
-{% set z = 1.959963984540054 %}
+{% set z = attrition.z_95() %}
 
 with estimates as (
     select * from {{ ref('attrition', 'churn_effects') }}

@@ -180,7 +180,6 @@ select
     tenure as tenure_start,
     tenure + 1 as tenure_stop,
     event_week,
-    coalesce(event_week = week, false) as has_event,
     is_lapsed,
     was_lapsed,
     -- Covariates, most important first: a fit with few events keeps the first ones.

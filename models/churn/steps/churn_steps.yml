@@ -81,13 +81,13 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        customer_key,week,tenure_start,has_event,event_week,silent_weeks,silence_in_usual_gaps,spend_mean_8w
-        1,-16,2,false,-13,1,0,15
-        1,-15,3,false,-13,0,0,20
-        1,-14,4,false,-13,1,0.5,15
-        1,-13,5,true,-13,2,1,12
-        2,-1,0,true,-1,0,0,0
-        3,0,40,false,,29,2.9,0
+        customer_key,week,tenure_start,event_week,silent_weeks,silence_in_usual_gaps,spend_mean_8w
+        1,-16,2,-13,1,0,15
+        1,-15,3,-13,0,0,20
+        1,-14,4,-13,1,0.5,15
+        1,-13,5,-13,2,1,12
+        2,-1,0,-1,0,0,0
+        3,0,40,,29,2.9,0
 
   - name: churn_spans_cover_each_spell_once
     model: churn_customer_spans

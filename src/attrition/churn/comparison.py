@@ -1,6 +1,6 @@
 """Every model on the same unseen rows: concordance by protocol, Brier score and calibration."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,7 +31,7 @@ class Trial:
     concordances: Mapping[str, Concordance]  # By protocol.
 
 
-def run_trials(task: Task, unseen: Cohort, names: Sequence[str] = ()) -> dict[str, Trial]:
+def run_trials(task: Task, unseen: Cohort) -> dict[str, Trial]:
     lesson = task.lesson
     has_activity = bool(lesson.panel.behaviour)
     # Once the outcome is 13 silent weeks, watching those weeks go by would be cheating.
@@ -45,7 +45,7 @@ def run_trials(task: Task, unseen: Cohort, names: Sequence[str] = ()) -> dict[st
         updated = replace(later, tenure=frozen.tenure[customer])
 
     trials = {}
-    for name in names or [name for name in LEARNERS if has_activity or name != "recency"]:
+    for name in (name for name in LEARNERS if has_activity or name != "recency"):
         model = fit_model(name, task, BRIER_WEEKS)
         risk = model.risk(frozen)
         found = {FROZEN: concordance(judged.duration, judged.event, model.sign * risk)}

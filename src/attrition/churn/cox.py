@@ -42,7 +42,6 @@ class CoxFit:
     robust_standard_errors: Floats | None
     dropped: dict[str, DropReason]
     converged: bool
-    log_likelihood: float
     columns: Integers  # Where each kept column is in the original matrix.
     centre: Floats  # The row, in all the original columns, whose predictor is zero.
     optimum: PartialLikelihood | None  # Holds all the data. None with no events.
@@ -56,13 +55,13 @@ class CoxFit:
         covariates = np.asarray(covariates, np.float64)
         if covariates.ndim != 2 or covariates.shape[1] != len(self.centre):
             raise ValueError(f"covariates needs the {len(self.centre)} columns given to the fit.")
-        predictor, centre = np.zeros(len(covariates)), self.centre[self.columns, None]
+        predictor = np.empty(len(covariates))
         for rows in row_blocks(len(covariates)):
-            terms = covariates[rows].T[self.columns]
-            terms -= centre
-            terms *= self.coefficients[:, None]
+            terms = covariates[rows].take(self.columns, axis=1)
+            terms -= self.centre[self.columns]
+            terms *= self.coefficients
             # Not a BLAS product, whose rounding varies by row position and would split tied scores.
-            predictor[rows] = sum(terms)
+            predictor[rows] = terms.sum(axis=1)
         return predictor
 
 
@@ -87,11 +86,11 @@ def fit_cox(
     columns = np.empty(0, np.int64)
     coefficients, covariance = np.empty(0), np.empty((0, 0))
     robust = None if cluster is None else np.empty(0)
-    best, converged, log_likelihood = None, False, 0.0
+    best, converged = None, False
     if len(design.risk.events):
         best, dropped, converged = _fit_estimable_columns(design)
         columns = _kept(len(names), dropped)
-        coefficients, log_likelihood = best.coefficients[columns], best.value
+        coefficients = best.coefficients[columns]
         covariance = invert(best.information[np.ix_(columns, columns)])
         if cluster is not None:
             influence = best.cluster_scores(cluster)[:, columns] @ covariance
@@ -104,7 +103,6 @@ def fit_cox(
         robust_standard_errors=robust,
         dropped={names[column]: dropped[column] for column in sorted(dropped)},
         converged=converged,
-        log_likelihood=log_likelihood,
         columns=columns,
         centre=design.centre,
         optimum=best,

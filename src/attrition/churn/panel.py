@@ -20,7 +20,6 @@ _STRUCTURE = (
     "week",
     "tenure_start",
     "tenure_stop",
-    "has_event",
     "event_week",
     "is_lapsed",
     "was_lapsed",

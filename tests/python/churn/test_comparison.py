@@ -90,7 +90,9 @@ def test_the_trees_rank_as_well_as_scikit_survival_s():
         "survival_forest": RandomSurvivalForest(40, min_samples_leaf=15, random_state=0),
         "boosted_survival": GradientBoostingSurvivalAnalysis(n_estimators=60, random_state=0),
     }
-    for name, trial in run_trials(task, unseen, list(peers)).items():
+    trials = run_trials(task, unseen)
+    for name in peers:
+        trial = trials[name]
         outcome = Surv.from_arrays(seen.event, seen.duration)
         peer = peers[name].fit(features.take(seen.rows).for_trees, outcome)
         risk = peer.predict(features.take(unseen.rows).for_trees)

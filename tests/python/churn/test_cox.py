@@ -34,7 +34,7 @@ def test_three_people_by_hand():
     fit = fit_cox([0, 0, 0], [1, 2, 3], [1, 1, 0], [[1], [0], [1]], ["x"])
     r = 0.5**0.5
     assert_allclose(fit.coefficients, [np.log(r)])
-    assert_allclose(fit.log_likelihood, np.log(r / (2 * r + 1) / (r + 1)))
+    assert_allclose(fit.optimum.value, np.log(r / (2 * r + 1) / (r + 1)))
     assert_allclose(fit.covariance, [[1 / (2 * r / (2 * r + 1) ** 2 + r / (r + 1) ** 2)]])
     assert fit.robust_standard_errors is None
 
@@ -55,7 +55,7 @@ def test_entering_at_an_event_time_is_too_late_for_it():
     # The third row misses time 1: r / (r + 1) * 1 / (r + 1) is greatest at r = 1.
     fit = fit_cox([0, 0, 1], [1, 2, 3], [1, 1, 0], [[1], [0], [1]], ["x"])
     assert_allclose(fit.coefficients, [0], atol=1e-12)
-    assert_allclose(fit.log_likelihood, np.log(1 / 4))
+    assert_allclose(fit.optimum.value, np.log(1 / 4))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -68,7 +68,7 @@ def test_matches_lifelines(seed):
     )
     assert_allclose(fit.coefficients, peer.params_, atol=1e-6)
     assert_allclose(fit.standard_errors, peer.standard_errors_, atol=1e-6)
-    assert_allclose(fit.log_likelihood, peer.log_likelihood_)
+    assert_allclose(fit.optimum.value, peer.log_likelihood_)
 
 
 def test_clustered_errors_match_lifelines():
@@ -115,8 +115,9 @@ def test_splitting_and_shuffling_intervals_changes_nothing(seed, ties):
         ties=ties,
         clusters=person,
     )
-    for name in ("coefficients", "covariance", "robust_standard_errors", "log_likelihood"):
+    for name in ("coefficients", "covariance", "robust_standard_errors"):
         assert_allclose(getattr(split, name), getattr(whole, name), rtol=1e-9)
+    assert_allclose(split.optimum.value, whole.optimum.value, rtol=1e-9)
 
 
 def test_units_and_origins_do_not_matter():
@@ -145,8 +146,8 @@ def test_converges_on_heavy_tails(seed):
         method="Nelder-Mead",
     )
     assert fit.converged
-    assert fit.log_likelihood >= -search.fun - 1e-8
-    assert_allclose(fit.log_likelihood, breslow_by_definition(fit.coefficients, *times, covariates))
+    assert fit.optimum.value >= -search.fun - 1e-8
+    assert_allclose(fit.optimum.value, breslow_by_definition(fit.coefficients, *times, covariates))
 
 
 @pytest.mark.parametrize("outlier", [100, 1e4, 1e6])
@@ -234,7 +235,7 @@ def test_no_events(size):
 
 def test_no_covariates_gives_the_null_likelihood():
     fit = fit_cox([0, 0, 0], [1, 2, 3], [1, 0, 1], np.empty((3, 0)), [])
-    assert_allclose(fit.log_likelihood, np.log(1 / 3))
+    assert_allclose(fit.optimum.value, np.log(1 / 3))
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,9 @@ from scipy.optimize import minimize
 from scipy.special import betaln, gammaln
 from warehouse import built
 
-from attrition.churn.concordance import concordance
-from attrition.churn.panel import HORIZON_WEEKS, Floats
+from attrition.arrays import Floats
+from attrition.churn.panel import HORIZON_WEEKS
+from attrition.churn.risk.concordance import concordance
 
 DATA = PROJECT.parent / "shared" / "data"
 CASES = {

@@ -9,7 +9,7 @@ from lifelines import CoxTimeVaryingFitter
 from measure import apart, measure_fit
 from results import Result, faster, run_alone
 
-from attrition.churn.cox import fit_cox
+from attrition.churn.cox.fit import fit_cox
 
 NAMES = [f"x{number}" for number in range(18)]
 

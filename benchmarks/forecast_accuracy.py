@@ -14,15 +14,15 @@ import pandas as pd
 import pyarrow.csv
 from forecast_histories import BUSINESSES, FILES, read_history, simulate
 
-from attrition.forecast.backtest import Backtest
-from attrition.forecast.candidates import propose
-from attrition.forecast.estimates import COHORT, HORIZON, PERIOD
-from attrition.forecast.glm import Design, Term, fit_glm
-from attrition.forecast.grid import forecast_grid
+from attrition.forecast.grid.backtest import Backtest
+from attrition.forecast.grid.paths import forecast_grid
+from attrition.forecast.grid.selection import winner
 from attrition.forecast.history import Plan, rolling_origins
-from attrition.forecast.outlook import replay
+from attrition.forecast.models.glm import Design, Term, fit_glm
+from attrition.forecast.published.candidates import propose
+from attrition.forecast.published.estimates import COHORT, HORIZON, PERIOD
+from attrition.forecast.published.outlook import replay
 from attrition.forecast.segment import SegmentForecast
-from attrition.forecast.selection import winner
 from attrition.forecast.specifications import read_specifications
 from attrition.settings import Settings
 

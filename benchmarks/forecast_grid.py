@@ -9,8 +9,8 @@ from forecast_accuracy import GRID
 from measure import measure_fit
 from results import faster, run_alone
 
-from attrition.forecast.backtest import Backtest
-from attrition.forecast.grid import forecast_grid
+from attrition.forecast.grid.backtest import Backtest
+from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.history import Plan, rolling_origins
 from attrition.forecast.triangle import Triangle
 from attrition.settings import Settings

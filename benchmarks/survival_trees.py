@@ -11,9 +11,9 @@ from sksurv.ensemble import GradientBoostingSurvivalAnalysis, RandomSurvivalFore
 from sksurv.util import Surv
 from warehouse import default_build
 
-from attrition.churn.comparison import BRIER_WEEKS
-from attrition.churn.concordance import concordance
-from attrition.churn.models import fit_model, snapshot_task
+from attrition.churn.risk.comparison import BRIER_WEEKS
+from attrition.churn.risk.concordance import concordance
+from attrition.churn.risk.models import fit_model, snapshot_task
 from attrition.churn.segments import split_segments
 
 SEGMENT = "consumer"

@@ -9,12 +9,12 @@ import pyarrow as pa
 from scipy.stats import norm
 
 from attrition.arrays import Flags, Floats, Integers, row_blocks
-from attrition.churn.cox import CoxFit, fit_cox
+from attrition.churn.cox.fit import CoxFit, fit_cox
+from attrition.churn.cox.partial_likelihood import Ties
+from attrition.churn.cox.schoenfeld import Proportionality, check_proportional_hazards
 from attrition.churn.design import EVENTS_PER_COVARIATE, Covariate, Design, build_design
 from attrition.churn.overlap import without_overlaps, without_restatements
 from attrition.churn.panel import SNAPSHOT_TENURE
-from attrition.churn.partial_likelihood import Ties
-from attrition.churn.schoenfeld import Proportionality, check_proportional_hazards
 from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
 from attrition.settings import Settings
 

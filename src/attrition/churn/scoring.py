@@ -4,15 +4,15 @@ from collections.abc import Generator, Iterator
 
 import pyarrow as pa
 
-from attrition.churn.comparison import (
+from attrition.churn.panel import HORIZON_WEEKS, SNAPSHOT_TENURE
+from attrition.churn.risk.comparison import (
     best_at_landmark,
     calibration_rows,
     comparison_rows,
     run_trials,
 )
-from attrition.churn.models import fit_model, has_both_outcomes, landmark_task, snapshot_task
-from attrition.churn.panel import HORIZON_WEEKS, SNAPSHOT_TENURE
-from attrition.churn.reasons import REASONS, main_reasons
+from attrition.churn.risk.models import fit_model, has_both_outcomes, landmark_task, snapshot_task
+from attrition.churn.risk.reasons import REASONS, main_reasons
 from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
 
 SEASON_WEEKS = 91  # A year, half a year to compare with it, and the horizon.

@@ -1,1 +1,1 @@
-"""Cohort forecasts: a grid of specifications, replayed over rolling origins."""
+"""Cohort forecasts, replayed over rolling origins. Start at `fit`."""

@@ -7,15 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from attrition.arrays import Floats
-from attrition.forecast.backtest import Backtest
 from attrition.forecast.composition import chain_totals
-from attrition.forecast.grid import forecast_grid
-from attrition.forecast.guard import count_outliers
-from attrition.forecast.handover import METHODS, Handovers
-from attrition.forecast.history import ACTIVE, PAYING, RATIOS, REVENUE, History, Plan
-from attrition.forecast.outlook import Outlook
-from attrition.forecast.rows import Record, records
-from attrition.forecast.scores import (
+from attrition.forecast.grid.backtest import Backtest
+from attrition.forecast.grid.guard import count_outliers
+from attrition.forecast.grid.handover import METHODS, Handovers
+from attrition.forecast.grid.paths import forecast_grid
+from attrition.forecast.grid.scores import (
     ABSOLUTE_ACTUAL,
     ABSOLUTE_ERROR,
     ERROR,
@@ -23,7 +20,10 @@ from attrition.forecast.scores import (
     band_starts,
     score,
 )
-from attrition.forecast.selection import STRATEGIES, handover, handover_age, per_cell
+from attrition.forecast.grid.selection import STRATEGIES, handover, handover_age, per_cell
+from attrition.forecast.history import ACTIVE, PAYING, RATIOS, REVENUE, History, Plan
+from attrition.forecast.published.outlook import Outlook
+from attrition.forecast.rows import Record, records
 from attrition.forecast.triangle import ratio
 
 WINDOWS = (3, 6, 12, 24, None)

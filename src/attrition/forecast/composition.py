@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast.candidates import Candidates
-from attrition.forecast.grid import forecast_grid
+from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.history import History, Plan
+from attrition.forecast.published.candidates import Candidates
 from attrition.forecast.specifications import Specification
 from attrition.forecast.triangle import Triangle, ratio
 

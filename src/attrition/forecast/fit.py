@@ -8,15 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from attrition.blas_threads import one_blas_thread
-from attrition.forecast.candidates import survivors_of
 from attrition.forecast.cells import read_history
 from attrition.forecast.history import PERIODS_BEFORE_AN_ORIGIN, History, Plan, rolling_origins
+from attrition.forecast.models.sbg import BetaGeometric
 from attrition.forecast.overrides import find_mistake
+from attrition.forecast.published.candidates import survivors_of
+from attrition.forecast.published.summary import Summary, summary_tables
 from attrition.forecast.rows import combine, note, problem, records
-from attrition.forecast.sbg import BetaGeometric
 from attrition.forecast.segment import SegmentForecast, forecast_segment
 from attrition.forecast.specifications import read_specifications
-from attrition.forecast.summary import Summary, summary_tables
 from attrition.settings import Settings
 
 Part = tuple[str, pa.Table]  # A segment and its complete cells.

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from attrition.forecast.combination import SHARES
 from attrition.forecast.history import ACTIVE, RATIOS, Plan
-from attrition.forecast.outlook import PER_METRIC
+from attrition.forecast.published.combination import SHARES
+from attrition.forecast.published.outlook import PER_METRIC
 
 PINS, HANDOVERS = "attrition_forecast_pins", "attrition_forecast_handovers"
 

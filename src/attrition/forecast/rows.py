@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.forecast.scores import SUMS
+from attrition.forecast.grid.scores import SUMS
 
 Record = dict[str, Any]
 

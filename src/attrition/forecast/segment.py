@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 
 from attrition.arrays import Floats
-from attrition.forecast.backtest import Backtest
-from attrition.forecast.candidates import propose
-from attrition.forecast.coherence import limit_bounds
 from attrition.forecast.comparisons import Comparisons
-from attrition.forecast.estimates import COHORT, HORIZON, LEVELS, PERIOD, estimate
+from attrition.forecast.grid.backtest import Backtest
 from attrition.forecast.history import RATIOS, History, Plan
-from attrition.forecast.intervals import Estimate
-from attrition.forecast.outlook import Outlook, replay
+from attrition.forecast.published.candidates import propose
+from attrition.forecast.published.coherence import limit_bounds
+from attrition.forecast.published.estimates import COHORT, HORIZON, LEVELS, PERIOD, estimate
+from attrition.forecast.published.intervals import Estimate
+from attrition.forecast.published.outlook import Outlook, replay
+from attrition.forecast.published.summary import Summary
 from attrition.forecast.rows import Record, records, rows
-from attrition.forecast.summary import Summary
 from attrition.forecast.triangle import ratio
 
 

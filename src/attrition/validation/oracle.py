@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from attrition.arrays import Floats
-from attrition.churn.concordance import concordance, customer_weeks
-from attrition.churn.models import fit_model, landmark_task, snapshot_task
 from attrition.churn.panel import HORIZON_WEEKS
+from attrition.churn.risk.concordance import concordance, customer_weeks
+from attrition.churn.risk.models import fit_model, landmark_task, snapshot_task
 from attrition.churn.segments import Row, Segment
 
 SCHEMA = pa.schema(

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 from sklearn.linear_model import LogisticRegression
 
-from attrition.churn.comparison import deciles, observed_shares
-from attrition.churn.concordance import concordance, customer_weeks
-from attrition.churn.models import LONGEST_FOLLOW_UP, snapshot_task
+from attrition.churn.risk.comparison import deciles, observed_shares
+from attrition.churn.risk.concordance import concordance, customer_weeks
+from attrition.churn.risk.models import LONGEST_FOLLOW_UP, snapshot_task
 from attrition.churn.segments import Row, Segment
 from attrition.validation.oracle import Truth, truth_by_row
 

@@ -9,10 +9,10 @@ from sksurv.ensemble import GradientBoostingSurvivalAnalysis, RandomSurvivalFore
 from sksurv.metrics import concordance_index_censored
 from sksurv.util import Surv
 
-from attrition.churn.comparison import observed_shares, run_trials, top_decile_lift
-from attrition.churn.concordance import concordance
-from attrition.churn.models import snapshot_task
 from attrition.churn.panel import Cohort
+from attrition.churn.risk.comparison import observed_shares, run_trials, top_decile_lift
+from attrition.churn.risk.concordance import concordance
+from attrition.churn.risk.models import snapshot_task
 from attrition.churn.scoring import score_segment
 
 

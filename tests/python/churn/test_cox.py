@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from sksurv.linear_model import CoxPHSurvivalAnalysis
 from sksurv.util import Surv
 
-from attrition.churn.cox import fit_cox
+from attrition.churn.cox.fit import fit_cox
 
 pytestmark = pytest.mark.filterwarnings("ignore:Starting with pandas", "error::RuntimeWarning")
 

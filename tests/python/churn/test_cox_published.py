@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from attrition.churn.cox import fit_cox
+from attrition.churn.cox.fit import fit_cox
 
 
 def column(frame, term):

@@ -6,8 +6,8 @@ from lifelines.statistics import proportional_hazard_test
 from numpy.testing import assert_allclose
 from scipy.stats import kstest, rankdata
 
-from attrition.churn.cox import fit_cox
-from attrition.churn.schoenfeld import Proportionality, check_proportional_hazards
+from attrition.churn.cox.fit import fit_cox
+from attrition.churn.cox.schoenfeld import Proportionality, check_proportional_hazards
 
 pytestmark = pytest.mark.filterwarnings("ignore:Starting with pandas", "error::RuntimeWarning")
 

@@ -9,10 +9,10 @@ from churn.churn_cases import simulate, table
 
 from attrition.churn.design import build_design
 from attrition.churn.effects import estimate_effects
-from attrition.churn.learners import LEARNERS
-from attrition.churn.level import forecast_level
-from attrition.churn.models import fit_model, landmark_task
 from attrition.churn.panel import NEVER
+from attrition.churn.risk.learners import LEARNERS
+from attrition.churn.risk.level import forecast_level
+from attrition.churn.risk.models import fit_model, landmark_task
 from attrition.churn.scoring import score_segment, score_today
 from attrition.settings import Settings
 

@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from attrition.forecast.candidates import propose
 from attrition.forecast.fit import fit_forecasts
-from attrition.forecast.grid import forecast_grid
+from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.history import History, Plan, rolling_origins
-from attrition.forecast.outlook import replay
+from attrition.forecast.published.candidates import propose
+from attrition.forecast.published.outlook import replay
 from attrition.forecast.segment import SegmentForecast
 from attrition.forecast.specifications import read_specifications
 from attrition.forecast.triangle import Triangle

@@ -5,15 +5,15 @@ import pytest
 from forecast.forecast_cases import GRID, MAX_RATIO, from_square, history_of, simulate, triangle
 from numpy.testing import assert_allclose, assert_array_equal
 
-from attrition.forecast.backtest import Backtest
-from attrition.forecast.candidates import propose
 from attrition.forecast.composition import chain_totals
-from attrition.forecast.grid import forecast_grid
-from attrition.forecast.handover import Handovers
+from attrition.forecast.grid.backtest import Backtest
+from attrition.forecast.grid.handover import Handovers
+from attrition.forecast.grid.paths import forecast_grid
+from attrition.forecast.grid.scores import SUMS, score
+from attrition.forecast.grid.selection import STRATEGIES
 from attrition.forecast.history import History, Plan, rolling_origins
-from attrition.forecast.scores import SUMS, score
+from attrition.forecast.published.candidates import propose
 from attrition.forecast.segment import forecast_segment
-from attrition.forecast.selection import STRATEGIES
 
 PLAN = Plan(GRID, 12, 12, MAX_RATIO)
 NAMED = {each.specification: each for each in GRID}

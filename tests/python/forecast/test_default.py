@@ -6,12 +6,12 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn.linear_model import PoissonRegressor
 
-from attrition.forecast.arrivals import forecast_arrivals
-from attrition.forecast.combination import weigh
-from attrition.forecast.glm import Design, Term, fit_glm
 from attrition.forecast.history import History
-from attrition.forecast.intervals import Estimate, calibrate
-from attrition.forecast.sbg import BetaGeometric
+from attrition.forecast.models.arrivals import forecast_arrivals
+from attrition.forecast.models.glm import Design, Term, fit_glm
+from attrition.forecast.models.sbg import BetaGeometric
+from attrition.forecast.published.combination import weigh
+from attrition.forecast.published.intervals import Estimate, calibrate
 
 
 def test_with_fixed_priors_the_regression_is_ridge_poisson():

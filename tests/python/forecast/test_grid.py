@@ -6,8 +6,8 @@ import pytest
 from forecast.forecast_cases import GRID, MAX_RATIO, forecast, from_square, triangle
 from numpy.testing import assert_allclose
 
-from attrition.forecast.grid import forecast_grid
-from attrition.forecast.guard import count_outliers
+from attrition.forecast.grid.guard import count_outliers
+from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.triangle import Triangle
 
 HAND = triangle([[100, 50, 40, 30], [200, 60, 30], [50, 10], [80]])

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from forecast.forecast_cases import from_square, published
 
-from attrition.forecast import candidates
-from attrition.forecast.arrivals import forecast_arrivals
 from attrition.forecast.history import History
+from attrition.forecast.models.arrivals import forecast_arrivals
+from attrition.forecast.published import candidates
 from attrition.forecast.triangle import Triangle
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

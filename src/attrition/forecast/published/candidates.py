@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast.apc import Projection, modelled_periods, project_apc
-from attrition.forecast.arrivals import Arrivals, forecast_arrivals
-from attrition.forecast.first_year import damp_first_year
-from attrition.forecast.grid import forecast_grid
+from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.history import COUNTS, History, Plan
-from attrition.forecast.sbg import BetaGeometric, never_rises
+from attrition.forecast.models.apc import Projection, modelled_periods, project_apc
+from attrition.forecast.models.arrivals import Arrivals, forecast_arrivals
+from attrition.forecast.models.first_year import damp_first_year
+from attrition.forecast.models.sbg import BetaGeometric, never_rises
 from attrition.forecast.specifications import Specification
 from attrition.forecast.triangle import Triangle
 

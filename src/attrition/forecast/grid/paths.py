@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast.continuation import fill_gaps
-from attrition.forecast.own_curves import MIN_READINGS, OwnCurve
-from attrition.forecast.prior_cohorts import Evidence, at_ages, project
+from attrition.forecast.grid.continuation import fill_gaps
+from attrition.forecast.grid.own_curves import MIN_READINGS, OwnCurve
+from attrition.forecast.grid.prior_cohorts import Evidence, at_ages, project
 from attrition.forecast.specifications import OWN_HISTORY, Basis, Estimator, Specification
 from attrition.forecast.triangle import Triangle
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from attrition.arrays import Floats, Integers
-from attrition.forecast.glm import FREE_SD, Term
+from attrition.forecast.models.glm import FREE_SD, Term
 from attrition.forecast.triangle import Triangle
 
 WEEKS_IN_A_YEAR = 365.2425 / 7

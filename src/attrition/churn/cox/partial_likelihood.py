@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from attrition.arrays import Flags, Floats, Integers, row_blocks
-from attrition.churn.risk_sets import RiskSets
+from attrition.churn.cox.risk_sets import RiskSets
 
 Ties = Literal["efron", "breslow"]
 

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from attrition.arrays import Floats, Integers
-from attrition.forecast.grid import forecast_grid
+from attrition.forecast.grid.paths import forecast_grid
+from attrition.forecast.grid.scores import ABSOLUTE_ERROR, band_starts, score
+from attrition.forecast.grid.selection import winner
 from attrition.forecast.history import Plan
-from attrition.forecast.scores import ABSOLUTE_ERROR, band_starts, score
-from attrition.forecast.selection import winner
 from attrition.forecast.triangle import Triangle
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import chi2, rankdata
 
 from attrition.arrays import Floats
-from attrition.churn.cox import CoxFit
+from attrition.churn.cox.fit import CoxFit
 
 # A trend with less than this share of its information to itself cannot be told from its level.
 _RANK_TOLERANCE = 1e-8

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from attrition.arrays import Floats
-from attrition.forecast.estimates import add_variances
 from attrition.forecast.history import ACTIVE, CONVERSION, PAYING, RATIOS
-from attrition.forecast.intervals import Estimate
+from attrition.forecast.published.estimates import add_variances
+from attrition.forecast.published.intervals import Estimate
 from attrition.forecast.rows import Record, records
 from attrition.forecast.triangle import ratio
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from attrition.arrays import Flags, Floats, Integers
-from attrition.forecast import terms
-from attrition.forecast.arrivals import Arrivals
-from attrition.forecast.glm import FREE_SD, Design, Fit, Term, fit_glm
+from attrition.forecast.models import terms
+from attrition.forecast.models.arrivals import Arrivals
+from attrition.forecast.models.glm import FREE_SD, Design, Fit, Term, fit_glm
 from attrition.forecast.triangle import Triangle, ratio
 
 YEARS_READ = 4

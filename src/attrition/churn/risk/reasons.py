@@ -8,9 +8,9 @@ from scipy.special import logit
 
 from attrition.arrays import Floats
 from attrition.churn.design import Covariate
-from attrition.churn.learners import Features
 from attrition.churn.meanings import Meaning, meaning_of
-from attrition.churn.models import RiskModel
+from attrition.churn.risk.learners import Features
+from attrition.churn.risk.models import RiskModel
 
 REASONS = 3
 # Below this factor on the odds a theme is not worth a mention.

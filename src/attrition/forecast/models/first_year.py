@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast.apc import Projection
+from attrition.forecast.models.apc import Projection
 from attrition.forecast.triangle import Triangle, ratio
 
 LIKELY_GROWTH = 0.2  # a year, in logs

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast import terms
-from attrition.forecast.glm import Design, Term, fit_glm
+from attrition.forecast.models import terms
+from attrition.forecast.models.glm import Design, Term, fit_glm
 from attrition.forecast.triangle import Triangle
 
 YEARS_READ = 6

@@ -10,10 +10,10 @@ from sksurv.nonparametric import kaplan_meier_estimator
 from sksurv.util import Surv
 
 from attrition.arrays import Floats, Integers
-from attrition.churn.concordance import Concordance, concordance, customer_weeks
-from attrition.churn.learners import LEARNERS, Lesson
-from attrition.churn.models import RiskModel, Task, fit_model, whole_horizon
 from attrition.churn.panel import HORIZON_WEEKS, Cohort
+from attrition.churn.risk.concordance import Concordance, concordance, customer_weeks
+from attrition.churn.risk.learners import LEARNERS, Lesson
+from attrition.churn.risk.models import RiskModel, Task, fit_model, whole_horizon
 from attrition.churn.segments import Row
 
 BRIER_WEEKS = (1, 4, 8, 13, 26, 39, 52)

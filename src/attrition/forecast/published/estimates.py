@@ -6,8 +6,8 @@ import numpy as np
 
 from attrition.arrays import Floats
 from attrition.forecast.history import CONVERSION, History
-from attrition.forecast.intervals import Estimate, calibrate
-from attrition.forecast.outlook import Outlook
+from attrition.forecast.published.intervals import Estimate, calibrate
+from attrition.forecast.published.outlook import Outlook
 from attrition.forecast.triangle import ratio
 
 COHORT, PERIOD, HORIZON = LEVELS = ("cohort", "period", "horizon")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import eigh
 
 from attrition.arrays import Floats, Integers, row_blocks
-from attrition.churn.partial_likelihood import Design, PartialLikelihood, Ties, encode
+from attrition.churn.cox.partial_likelihood import Design, PartialLikelihood, Ties, encode
 
 DropReason = Literal["constant", "collinear", "infinite", "no_events"]
 

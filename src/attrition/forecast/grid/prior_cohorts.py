@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from attrition.arrays import Flags, Floats, Integers
-from attrition.forecast.guard import is_outlier
+from attrition.forecast.grid.guard import is_outlier
 from attrition.forecast.specifications import Basis, Estimator
 from attrition.forecast.triangle import Triangle, ratio
 

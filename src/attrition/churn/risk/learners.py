@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import logit
 
 from attrition.arrays import Flags, Floats, Integers
-from attrition.churn.cox import CoxFit, fit_cox
+from attrition.churn.cox.fit import CoxFit, fit_cox
 from attrition.churn.panel import HORIZON_WEEKS, Cohort, Panel
 
 PRIOR_EVENTS = 20

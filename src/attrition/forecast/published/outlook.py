@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast.candidates import Candidates
-from attrition.forecast.coherence import reconcile
-from attrition.forecast.combination import weigh
-from attrition.forecast.grid import forecast_grid
-from attrition.forecast.handover import Handovers
+from attrition.forecast.grid.handover import Handovers
+from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.history import ACTIVE, History, Plan
+from attrition.forecast.published.candidates import Candidates
+from attrition.forecast.published.coherence import reconcile
+from attrition.forecast.published.combination import weigh
 from attrition.forecast.triangle import ratio
 
 PER_METRIC = "per_metric"

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from attrition.arrays import Flags, Floats, Integers
-from attrition.churn.calibration import Calibration, calibrate
 from attrition.churn.design import Covariate, build_design
-from attrition.churn.learners import (
+from attrition.churn.panel import HORIZON_WEEKS, Cohort, Panel
+from attrition.churn.risk.calibration import Calibration, calibrate
+from attrition.churn.risk.learners import (
     LEARNERS,
     Features,
     Lesson,
     Scorer,
     with_weekly_coefficients_of,
 )
-from attrition.churn.panel import HORIZON_WEEKS, Cohort, Panel
 from attrition.churn.segments import FEWEST_EVENTS, Segment
 
 FOLDS = 3

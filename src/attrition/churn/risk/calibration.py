@@ -7,8 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from attrition.arrays import Flags, Floats, Integers
-from attrition.churn.level import forecast_level
 from attrition.churn.panel import HORIZON_WEEKS
+from attrition.churn.risk.level import forecast_level
 
 KNOT_QUANTILES = (0, 0.1, 0.5, 0.8, 0.95, 1)
 BINS = 100

@@ -3,8 +3,8 @@
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast.guard import is_outlier
-from attrition.forecast.prior_cohorts import Evidence, at_ages
+from attrition.forecast.grid.guard import is_outlier
+from attrition.forecast.grid.prior_cohorts import Evidence, at_ages
 from attrition.forecast.triangle import Triangle, ratio
 
 METHODS = ("per_age_decay", "pooled_decay", "carry_flat", "active_times_conversion")

@@ -1,0 +1,1 @@
+"""Cox regression, and the test of its proportional hazards."""

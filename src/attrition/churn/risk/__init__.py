@@ -1,0 +1,1 @@
+"""The risk models: how each learns, is calibrated, is judged and is explained."""

@@ -1,0 +1,1 @@
+"""Simple specifications, and ways to choose among them by their past errors."""

@@ -1,0 +1,1 @@
+"""Statistical models of cohorts: age-period-cohort, future sizes and retention."""

@@ -1,0 +1,1 @@
+"""The forecast that users get: candidates combined, made coherent and given intervals."""

@@ -34,7 +34,7 @@ models:
           model had the pool's rate.
       - {name: chance_upper, data_type: double, description: The high edge of that funnel.}
       - name: first_retired_at
-        data_type: timestamp
+        data_type: "{{ 'timestamp' if target.type == 'duckdb' else 'timestamp_ntz' }}"
         description: >
           When the ledger first moved it to a retired state. Null if it never did, or only adopted
           it so.

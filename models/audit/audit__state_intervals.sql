@@ -6,7 +6,7 @@ with intervals as (
 
 select
     model_id,
-    chain_position,
+    cast(chain_position as bigint) as chain_position,
     lifecycle_status,
     lifecycle_class,
     valid_from,

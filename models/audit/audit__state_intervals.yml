@@ -12,10 +12,10 @@ models:
       - {name: lifecycle_status, data_type: string, description: The state entered.}
       - {name: lifecycle_class, data_type: string, description: "{{ doc('attrition', 'audit_class') }}"}
       - name: valid_from
-        data_type: timestamp
+        data_type: &clock_time "{{ 'timestamp' if target.type == 'duckdb' else 'timestamp_ntz' }}"
         description: >
           When it began; for an adopted entry, a time by which it had begun.
-      - {name: valid_to, data_type: timestamp, description: When the next state began. Null for the current one.}
+      - {name: valid_to, data_type: *clock_time, description: When the next state began. Null for the current one.}
       - {name: reason, data_type: string, description: The entry's reason.}
       - name: is_adopted
         data_type: boolean

@@ -57,6 +57,11 @@ class InputConfig(StrictModel):
     timezone: TimeZone | None = None
 
     @property
+    def relation_name(self) -> str:
+        """Empty unless the input is a dbt relation."""
+        return self.ref or ".".join(self.source or ())
+
+    @property
     def extra_columns(self) -> list[str]:
         """The user's own columns that pass through under their own names."""
         return []

@@ -63,17 +63,22 @@ def reading(name: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read ({cause}). Export it again.") from None
 
 
-def open_file(path: Path, columns: Sequence[Column], config: InputConfig) -> list[Source]:
+def is_parquet(path: Path) -> bool:
+    with path.open("rb") as file:  # warehouses unload it with no extension
+        return file.read(4) == b"PAR1"
+
+
+def open_file(
+    path: Path, columns: Sequence[Column], config: InputConfig, row_groups: range | None = None
+) -> list[Source]:
     """The file's tables: one, or one for each chosen sheet. `columns` helps to find the header."""
     name = str(path)
     is_gzip = path.suffix.lower() == ".gz"
     extension = (Path(path.stem) if is_gzip else path).suffix.lower()
     if extension in _UNREAD_FORMATS:
         raise InputError(f"{name} is not in a format that can be read. Save it as xlsx or CSV.")
-    with path.open("rb") as file:
-        is_parquet = file.read(4) == b"PAR1"  # warehouses unload it with no extension
-    if is_parquet or extension in (".parquet", ".pq"):
-        return [_open_parquet(path)]
+    if is_parquet(path) or extension in (".parquet", ".pq"):
+        return [_open_parquet(path, row_groups)]
     if extension in (".xlsx", ".xlsm"):
         from attrition.inputs.workbooks import open_workbook  # slow to import
 
@@ -100,7 +105,7 @@ def _decode(name: str, content: bytes, encoding: str | None) -> str:
     return text
 
 
-def _open_parquet(path: Path) -> Source:
+def _open_parquet(path: Path, row_groups: range | None) -> Source:
     headers = pq.read_schema(path).names
 
     def names(positions: Positions) -> list[str]:
@@ -108,8 +113,10 @@ def _open_parquet(path: Path) -> Source:
 
     def take(positions: Positions) -> pa.Table:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            table = file.read(names(positions))
-        return numbered({column: table[headers[i]] for column, i in positions.items()})
+            groups = row_groups or range(file.num_row_groups)
+            table = file.read_row_groups(groups, names(positions))
+            skipped = sum(file.metadata.row_group(i).num_rows for i in range(groups.start))
+        return numbered({column: table[headers[i]] for column, i in positions.items()}, skipped)
 
     def query(positions: Positions) -> str:
         # DuckDB would meet a damaged page only later, inside dbt, and it checks no checksums.
@@ -124,4 +131,4 @@ def _open_parquet(path: Path) -> Source:
         return numbered_query(scan, positions, row="file_row_number + 1")
 
     can_number_rows = "file_row_number" not in map(str.lower, headers)
-    return Source(str(path), headers, take, query if can_number_rows else None)
+    return Source(str(path), headers, take, query if can_number_rows and not row_groups else None)

@@ -1,41 +1,42 @@
 """Parses the cells of an input's files together, so that each column is read in one way."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from attrition.errors import InputError
-from attrition.inputs.columns import Column, Kind
+from attrition.inputs.columns import Column, Kind, columns_of
 from attrition.inputs.config import ActivityConfig, InputConfig
 from attrition.inputs.guests import without_guests
 from attrition.inputs.kinds import FORMS, as_typed, as_written, parse_spellings, trimmed
+from attrition.inputs.parts import Part
 from attrition.inputs.spellings import AmbiguousColumnError
 from attrition.sql_text import literal
 
-
-@dataclass(frozen=True)
-class Part:
-    name: str
-    rows: pa.Table | str  # a table or query: `source_row`, and each column under Attrition's name
-    headers: dict[str, str]  # the user's header for each of those columns
+NO_ROWS = Part("", "select 0 as source_row limit 0", {})
 
 
 def parse_parts(
     db: DuckDBPyConnection,
+    name: str,
     parts: Sequence[Part],
-    columns: Sequence[Column],
     config: InputConfig,
     timezone: str,
     *,
     uncast: str = "",
+    texts_elsewhere: Mapping[str, Sequence[str]] = {},
 ) -> str:
     """A query on `db` for the parsed rows, once every cell is known to parse.
 
+    Beside the input's columns are `source_name` and `source_row`, which place a row for messages,
+    and `has_<column>` for each optional column, which tells an absent column from an empty one.
+
     It joins a temporary table for each column in which some text must be respelled. The ids
-    of the column `uncast` stay whole numbers if they are stored so.
+    of the column `uncast` stay whole numbers if they are stored so. A column's `texts_elsewhere`
+    help to choose how it is read.
     """
+    columns = columns_of(name, config)
     db.execute("set TimeZone = 'UTC'")
     found = [column for column in columns if column.name in parts[0].headers]
     cells = _gather_cells(db, parts, found, config, timezone)
@@ -43,7 +44,8 @@ def parse_parts(
     values = {column.name: "null" for column in columns}
     joins = ""
     for column in found:
-        value, join = _parse_column(db, parts, column, config, timezone)
+        elsewhere = texts_elsewhere.get(column.name, ())
+        value, join = _parse_column(db, parts, column, config, timezone, elsewhere)
         if column.name == "customer_id" and isinstance(config, ActivityConfig):
             value = without_guests(db, value, f"cells {join}", config.guest_ids)
         values[column.name] = value
@@ -54,7 +56,13 @@ def parse_parts(
         else f'cast({values[c.name]} as {FORMS[c.kind].sql_type}) as "{c.name}"'
         for c in columns
     )
-    return f"select part, source_name, source_row, {', '.join(outputs)} from ({cells}) {joins}"
+    presence = (
+        f"{column.name in parts[0].headers} as has_{column.name}"
+        for column in columns_of(name, None)
+        if not column.required
+    )
+    listed = ", ".join(["part", "source_name", "source_row", *outputs, *presence])
+    return f"select {listed} from ({cells}) {joins}"
 
 
 def _gather_cells(
@@ -110,6 +118,7 @@ def _parse_column(
     column: Column,
     config: InputConfig,
     timezone: str,
+    texts_elsewhere: Sequence[str],
 ) -> tuple[str, str]:
     """SQL for the column's value and the join it needs. Refuses a cell that cannot be read."""
     typed, written, lookup = (f"{column.name}_{part}" for part in ("typed", "written", "parsed"))
@@ -126,6 +135,9 @@ def _parse_column(
         select distinct text from {lookup} where text is not null
     """)
     if has_spellings := has("spellings"):
+        if texts_elsewhere:
+            db.register("elsewhere", pa.table({"text": texts_elsewhere}))
+            db.execute("insert into spellings from elsewhere except from spellings")
         try:
             query = parse_spellings(column.kind, db, config, timezone)
         except AmbiguousColumnError as error:

@@ -48,9 +48,9 @@ def numbered_query(table: str, positions: Positions, row: str = "row_number() ov
     return f"select {row} as source_row, {cells} from {table}"
 
 
-def numbered(columns: dict[str, pa.ChunkedArray]) -> pa.Table:
+def numbered(columns: dict[str, pa.ChunkedArray], skipped: int = 0) -> pa.Table:
     table = pa.table(columns)
-    return table.append_column("source_row", pa.arange(1, len(table) + 1))
+    return table.append_column("source_row", pa.arange(skipped + 1, skipped + len(table) + 1))
 
 
 def text_table(rows: Iterable[tuple[int, Sequence[str | None]]], positions: Positions) -> pa.Table:

@@ -10,16 +10,15 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession, functions
 
 from attrition.blas_threads import one_blas_thread
+from attrition.engines.spark.reader import spread_input
+from attrition.engines.spark.session import size_setting
 from attrition.engines.spark.tables import spark_schema
 from attrition.settings import Settings
-
-KEYS_PER_PART = 20_000  # keys are consecutive, so a part's size is bounded
 
 
 @dataclass(frozen=True)
 class SparkEngine:
     spark: SparkSession
-    keys_per_part: int = KEYS_PER_PART
 
     def fetch(self, relation: DataFrame) -> pa.Table:
         return relation.toArrow()
@@ -53,8 +52,6 @@ class SparkEngine:
         return spread.map(function).collect()
 
     def read(self, name: str, settings: Settings, relation: DataFrame) -> DataFrame | pa.Table:
-        from attrition.engines.spark.reader import spread_input
-
         return spread_input(self.spark, name, settings, relation)
 
     def _with_part(self, relation: DataFrame, first: DataFrame, by: str, name: str) -> DataFrame:
@@ -62,7 +59,8 @@ class SparkEngine:
         if by not in relation.columns:
             relation = relation.join(first.select("customer_key", by), "customer_key")
         key = functions.col(by)
-        part = key if by == "segment" else functions.floor(key / self.keys_per_part)
+        keys_each = size_setting(self.spark, "keysPerTask")
+        part = key if by == "segment" else functions.floor(key / keys_each)
         return relation.select(part.alias("part"), row)
 
 

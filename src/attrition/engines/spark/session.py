@@ -16,7 +16,6 @@ from pyspark.sql.functions import udf
 REQUIRED = {
     "spark.sql.ansi.enabled": "true",  # an overflow is an error, not a null
     "spark.sql.session.timeZone": "UTC",
-    "spark.sql.timestampType": "TIMESTAMP_LTZ",
     "spark.sql.decimalOperations.allowPrecisionLoss": "false",
     "spark.sql.variable.substitute": "false",  # ${...} in a user's text is text
 }
@@ -27,6 +26,8 @@ DEFAULTS = {
     "spark.sql.cteRecursionRowLimit": "-1",
     "spark.ui.showConsoleProgress": "false",
 }
+# Each can be set as spark.attrition.<name>.
+SIZES = {"keysPerTask": 20_000, "rowsPerTask": 1_000_000, "bytesOnDriver": 16 * 2**20}
 # DuckDB has these built in.
 _FUNCTIONS = {
     "lgamma": (lambda x: None if x is None else math.lgamma(x), "double"),
@@ -42,6 +43,10 @@ def spark_session(parameters: Mapping[str, str]) -> SparkSession:
         if not _sessions:
             _sessions.append(_start(parameters))
         return _sessions[0]
+
+
+def size_setting(spark: SparkSession, name: str) -> int:
+    return int(spark.conf.get(f"spark.attrition.{name}", None) or SIZES[name])
 
 
 def _start(parameters: Mapping[str, str]) -> SparkSession:

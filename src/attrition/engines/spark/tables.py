@@ -7,8 +7,8 @@ from pyspark.sql.types import StructType
 
 
 def spark_schema(schema: pa.Schema) -> StructType:
-    """A time with no zone becomes Spark's plain `timestamp`, which the session reads as UTC."""
-    return from_arrow_schema(schema, prefer_timestamp_ntz=False)
+    """A time with no zone stays so, and shows the same in every reader's session."""
+    return from_arrow_schema(schema, prefer_timestamp_ntz=True)
 
 
 def as_frame(spark: SparkSession, rows: DataFrame | pa.Table) -> DataFrame:

@@ -1,0 +1,80 @@
+"""An input read in pieces, as Spark reads it, gives what reading it whole gives."""
+
+import random
+from datetime import datetime, timedelta
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from reading import read
+
+from attrition.errors import InputError
+from attrition.inputs.config import ActivityConfig, CustomersConfig
+from attrition.inputs.parts import file_parts
+from attrition.inputs.pieces import Survey, file_pieces, read_piece, survey
+
+
+def read_in_pieces(path, name, config, rows_each):
+    pieces = [file_parts(name, config, *piece) for piece in file_pieces(path, rows_each)]
+    whole = sum((survey(name, config, parts) for parts in pieces), Survey())
+    tables = [read_piece(name, config, "UTC", parts, whole) for parts in pieces]
+    return pa.concat_tables(tables), len(pieces)
+
+
+def outcome(reader):
+    try:
+        return reader().sort_by("source_row").to_pylist()
+    except InputError as error:
+        return str(error).removeprefix("attrition_activity: ")
+
+
+def orders(tmp_path, dates, amounts, group_rows=1):
+    path = tmp_path / "orders.parquet"
+    ids = [f"c{n}" for n in range(len(dates))]
+    table = pa.table({"customer_id": ids, "occurred_at": dates, "revenue": amounts})
+    pq.write_table(table, path, row_group_size=group_rows)
+    return path, ActivityConfig(path=str(path))
+
+
+def test_one_piece_settles_the_date_order_and_decimal_mark_of_another(tmp_path):
+    path, config = orders(tmp_path, ["01/02/2024 09:30", "13/02/2024 09:30"], ["1.234", "0,5"])
+    rows, pieces = read_in_pieces(path, "activity", config, 1)
+    assert pieces == 2
+    assert rows["occurred_at"][0].as_py() == datetime(2024, 2, 1, 9, 30)
+    assert rows["revenue"][0].as_py() == 1234
+    assert rows["source_row"].to_pylist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("dates", "amounts", "cause"),
+    [
+        (["13/01/2024", "01/13/2024"], ["1", "2"], "mixes day-first"),
+        (["2024-01-01", "2024-01-02"], ["1.5", "2,5"], "mixes decimal points"),
+        (["2024-01-01", "2024-01-02"], ["$1", "€2"], "mixes currencies"),
+    ],
+)
+def test_pieces_that_are_each_clear_but_disagree_are_refused(tmp_path, dates, amounts, cause):
+    path, config = orders(tmp_path, dates, amounts)
+    with pytest.raises(InputError, match=cause):
+        read_in_pieces(path, "activity", config, 1)
+
+
+def test_a_label_in_one_piece_keeps_numbers_in_another_as_labels(tmp_path):
+    path = tmp_path / "customers.parquet"
+    table = pa.table({"customer_id": ["a", "b"], "plan": ["1,5", "gold"]})
+    pq.write_table(table, path, row_group_size=1)
+    config = CustomersConfig(path=str(path), attributes=["plan"])
+    rows, _ = read_in_pieces(path, "customers", config, 1)
+    assert rows["attribute_1"].to_pylist() == ["1,5", "gold"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_pieces_give_the_same_rows_or_the_same_message(tmp_path, seed):
+    draw = random.Random(seed)
+    layout = draw.choice(["%d/%m/%Y %H:%M", "%m/%d/%y", "%d.%m.%Y", "%m/%d/%Y %I:%M %p"])
+    first, span = datetime(2024, 1, 1), draw.choice([10, 400, 400])
+    dates = [(first + timedelta(draw.random() * span)).strftime(layout) for _ in range(12)]
+    spellings = draw.choice([["1.234", "12", "0.125"], ["1.234", "7,5", ""], ["1,234.50", "1,234"]])
+    path, config = orders(tmp_path, dates, draw.choices(spellings, k=12), group_rows=4)
+    whole = outcome(lambda: read(path))
+    assert outcome(lambda: read_in_pieces(path, "activity", config, 4)[0]) == whole

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: setup build test test-install lint bench clean
+.PHONY: setup setup-spark build test test-install test-spark lint bench clean
 
 setup: $(READY)
 
@@ -11,6 +11,9 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
+
+setup-spark: $(READY)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[spark]'
 
 # make build CONFIG=attrition.yml reads the variables from that file.
 build: $(READY)
@@ -22,6 +25,10 @@ test: $(READY)
 # Installs the last commit into new environments, so it needs the package index.
 test-install: $(READY)
 	$(BIN)/pytest --numprocesses 2 tests/install
+
+# Needs Java 17 or later. ONLY=small_input runs the one case that CI runs.
+test-spark: setup-spark
+	$(BIN)/pytest tests/python/spark $(if $(ONLY),-k '$(ONLY)')
 
 lint: $(READY)
 	$(BIN)/ruff check .

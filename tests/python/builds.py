@@ -45,7 +45,7 @@ class Build:
         return next(r["status"] for r in results if r["unique_id"].split(".")[2] == node_name)
 
 
-def run_dbt(folder, variables, select=None, command="build", cold=False):
+def run_dbt(folder, variables, select=None, command="build", cold=False, environment=()):
     """A cold run is the `dbt` program itself, with its own imports and hash seed.
 
     Any other is forked from a process that has dbt loaded, which saves seconds of start-up.
@@ -58,11 +58,15 @@ def run_dbt(folder, variables, select=None, command="build", cold=False):
         arguments += ["--exclude-resource-type", "unit_test"]
     if "url_env" in str(variables):  # so that a search for the password covers the fullest log
         arguments += ["--log-level-file", "debug"]
-    environment = _users_environment() | {
-        "ATTRITION_DB": str(folder / "attrition.duckdb"),
-        "DBT_TARGET_PATH": str(folder / "target"),
-        "DBT_LOG_PATH": str(folder / "logs"),
-    }
+    environment = (
+        _users_environment()
+        | dict(environment)
+        | {
+            "ATTRITION_DB": str(folder / "attrition.duckdb"),
+            "DBT_TARGET_PATH": str(folder / "target"),
+            "DBT_LOG_PATH": str(folder / "logs"),
+        }
+    )
     run = _run_cold if cold else _run_forked
     returncode = run(arguments, environment, folder / "output.txt")
     (folder / "returncode").write_text(str(returncode))

@@ -14,7 +14,6 @@ from replayed_sql import ReplayedSql
 # The demo's file leads, so that its build is ready before another worker would wait for it.
 SLOWEST_FILES = (
     "project/test_demo.py",
-    "spark",
     "install/",
     "project/test_as_of.py",
     "cli/test_run.py",

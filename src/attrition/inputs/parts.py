@@ -29,8 +29,7 @@ def open_parts(name: str, config: InputConfig, relation: Source | None) -> list[
         return [_table_part(name, config)]
     if config.path:
         return [part for path in find_files(config.path) for part in file_parts(name, config, path)]
-    if relation is None:
-        raise InputError("ref and source need your own dbt project. Give a path.")
+    assert relation, "only a dbt build can be given a ref or a source"
     return [part_of(name, config, relation)]
 
 

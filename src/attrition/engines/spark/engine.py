@@ -49,7 +49,7 @@ class SparkEngine:
 
     def map(self, function: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
         spread = self.spark.sparkContext.parallelize(tasks, max(len(tasks), 1))
-        return spread.map(function).collect()
+        return list(spread.map(function).collect())
 
     def read(self, name: str, settings: Settings, relation: DataFrame) -> DataFrame | pa.Table:
         return spread_input(self.spark, name, settings, relation)

@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import unicodedata
+import warnings
 from collections.abc import Mapping
 
 from pyspark.logger import PySparkLogger
@@ -51,6 +52,8 @@ def size_setting(spark: SparkSession, name: str) -> int:
 
 def _start(parameters: Mapping[str, str]) -> SparkSession:
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    # Tables pass to and from Spark as Arrow, never as pandas.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     builder = SparkSession.builder.enableHiveSupport()
     spark = builder.config(map={**DEFAULTS, **parameters, **REQUIRED}).getOrCreate()
     PySparkLogger.getLogger("SQLQueryContextLogger").setLevel(logging.CRITICAL)

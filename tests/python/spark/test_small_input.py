@@ -1,0 +1,97 @@
+"""All three domains on Spark, from one small and untidy set of files. CI runs this."""
+
+from datetime import date
+
+import duckdb
+import pandas as pd
+import pytest
+from spark_builds import differences, row_differences, run_on_spark, statuses
+
+from attrition.ledger.checkpoint import RunningDigest
+from attrition.ledger.tables import entries_of
+from attrition.simulate.business import simulate_business
+from attrition.simulate.pool import simulate_pool
+
+AWKWARD = r"O'Neil's \n ${spark.master} 100% Müller"
+
+
+def write_business(folder):
+    business = simulate_business(700, seed=3)
+    activity, customers = business.activity.to_pandas(), business.customers.to_pandas()
+    for table in (activity, customers):
+        table["segment"] = table.segment.replace("business", AWKWARD)
+    activity["event_id"] = [f"e{n}" for n in range(len(activity))]
+    activity.loc[::97, "customer_id"] = None
+    activity = pd.concat([activity, activity[::50]]).rename(columns={"sessions": AWKWARD})
+    # No date in the first file tells the day from the month.
+    is_early = activity.occurred_at.dt.day <= 12
+    activity["occurred_at"] = activity.occurred_at.dt.strftime("%d/%m/%Y %H:%M")
+    activity[is_early].to_csv(folder / "orders_1.csv", index=False)
+    activity[~is_early].to_csv(folder / "orders_2.csv", index=False)
+    customers.to_csv(folder / "customers.csv", index=False)
+    return {
+        "attrition_activity": {
+            "path": str(folder / "orders_*.csv"),
+            "signals": [AWKWARD, "support_tickets"],
+        },
+        "attrition_customers": {"path": str(folder / "customers.csv"), "attributes": ["channel"]},
+    }
+
+
+def write_pool(folder):
+    pool, digest = simulate_pool(seed=3), RunningDigest()
+    for entry in entries_of(pool.ledger):
+        digest.add(entry)
+    digest.checkpoint().write(folder / "checkpoint.json")
+    ledger = pool.ledger.to_pandas()
+    ledger.loc[40, "reason"] = "rewritten"
+    ledger.to_parquet(folder / "ledger.parquet")
+    pool.models.to_pandas().to_csv(folder / "models.csv", index=False)
+    pool.predictions.to_pandas().to_parquet(folder / "predictions.parquet", row_group_size=10_000)
+    return {
+        "attrition_predictions": str(folder / "predictions.parquet"),
+        "attrition_models": str(folder / "models.csv"),
+        "attrition_ledger": {
+            "path": str(folder / "ledger.parquet"),
+            "checkpoint": str(folder / "checkpoint.json"),
+        },
+        "attrition_states": {"Zurückgezogen - Now": "retired"},
+    }
+
+
+@pytest.fixture(scope="module")
+def builds(build, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small")
+    variables = write_business(folder) | write_pool(folder)
+    variables |= {"attrition_as_of": date(2024, 10, 20), "attrition_churn_sample_weeks": 10_000}
+    on_spark = run_on_spark(folder / "spark", variables, "build --exclude test_type:generic")
+    return build(variables), on_spark
+
+
+def test_spark_gives_duckdbs_tables(builds):
+    assert differences(*builds) == [], builds[1].output
+
+
+def test_no_table_matches_by_being_empty(builds):
+    on_duckdb, _ = builds
+    empty = {mart for mart in on_duckdb.marts() if on_duckdb.query(f"from {mart} limit 1").empty}
+    assert empty == {"churn__lapsed_customers"}  # nobody lapses where churn is dated
+    assert on_duckdb.query("select bool_or(not is_sampled) from main_internal.churn_sample").all(
+        None
+    )
+
+
+def test_only_the_rewritten_entry_fails_an_invariant(builds):
+    on_duckdb, on_spark = builds
+    failed = [node for node, status in statuses(on_spark).items() if status in ("fail", "error")]
+    assert failed == ["test.attrition.ledger_verifies_from_genesis"]
+    assert on_duckdb.query("from ledger__violations").violation.tolist() == ["hash_mismatch"]
+
+
+@pytest.mark.parametrize("other", ["2, 0.5e0", "1, 0.500001e0", "1, null::double"])
+def test_the_comparison_can_fail(other):
+    def table(values):
+        return duckdb.sql(f"from (values ({values})) as t (n, rate)")
+
+    assert not list(row_differences(table("1, 0.5e0"), table("1, 0.5e0 + 1e-15")))
+    assert list(row_differences(table("1, 0.5e0"), table(other)))

@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from attrition.churn.risk.calibration import Calibration, calibrate
 from attrition.churn.risk.learners import (
     LEARNERS,
     Features,
+    Learner,
     Lesson,
     Scorer,
     with_weekly_coefficients_of,
@@ -53,6 +56,14 @@ class RiskModel:
         return self.calibrations[HORIZON_WEEKS].probability(self.risk(features))
 
 
+@dataclass(frozen=True)
+class _Fold:
+    scorer: Scorer
+    is_unseen: Flags  # By cohort row.
+    scores: Floats  # Of those rows.
+    seconds: float
+
+
 def fit_model(name: str, task: Task, horizons: Sequence[int] = (HORIZON_WEEKS,)) -> RiskModel:
     """Average a fit for each fold, and calibrate on each fold's scores from the fit without it."""
     began = time.thread_time()
@@ -63,18 +74,17 @@ def fit_model(name: str, task: Task, horizons: Sequence[int] = (HORIZON_WEEKS,))
     if name == "time_varying_cox" and is_ample:
         # The baseline still needs folds: seen in sample, its chance bumps would pass for signal.
         learn = with_weekly_coefficients_of(lesson)
+    folds: list[_Fold] = []
     if name == "recency" or (name == "cox" and is_ample):
         scorers = [learn(lesson)]
         unseen = scorers[0](lesson.features.take(cohort.rows))
     else:
-        scorers, unseen = [], np.zeros(len(cohort.rows))
-        for fold in range(FOLDS):
-            is_kept = panel.customer % FOLDS != fold
-            kept = is_kept[cohort.rows]
-            if kept.any():
-                scorers.append(learn(_only(lesson, is_kept)))
-            if kept.any() and not kept.all():
-                unseen[~kept] = scorers[-1](lesson.features.take(cohort.rows[~kept]))
+        # Trees grow outside the interpreter's lock, so folds can use cores that would sit idle.
+        with ThreadPoolExecutor(FOLDS) as threads:
+            folds = list(filter(None, threads.map(partial(_fit_fold, learn, lesson), range(FOLDS))))
+        scorers, unseen = [fold.scorer for fold in folds], np.zeros(len(cohort.rows))
+        for fold in folds:
+            unseen[fold.is_unseen] = fold.scores
         unseen = _as_if_averaged(unseen, scorers, lesson)
     sign = -1 if lesson.is_inferred else 1
     calibrations = {}
@@ -84,7 +94,8 @@ def fit_model(name: str, task: Task, horizons: Sequence[int] = (HORIZON_WEEKS,))
             lost = task.outcomes.lost_within(weeks, lesson.is_inferred)[known]
             landmark = lesson.landmark[known]
             calibrations[weeks] = calibrate(sign * unseen[known], lost, landmark, task.week)
-    return RiskModel(scorers, sign, calibrations, time.thread_time() - began)
+    seconds = time.thread_time() - began + sum(fold.seconds for fold in folds)
+    return RiskModel(scorers, sign, calibrations, seconds)
 
 
 def landmark_task(segment: Segment, week: int) -> Task | None:
@@ -146,11 +157,16 @@ def _features(segment: Segment, panel: Panel, training: Flags) -> tuple[Features
     return Features(design.matrix, panel.start, silent_weeks), design.covariates
 
 
-def _only(lesson: Lesson, is_kept: Flags) -> Lesson:
-    kept = is_kept[lesson.cohort.rows]
-    return replace(
-        lesson,
-        cohort=lesson.cohort.take(kept),
-        landmark=lesson.landmark[kept],
-        weeks=lesson.weeks & is_kept,
+def _fit_fold(learn: Learner, lesson: Lesson, fold: int) -> _Fold | None:
+    """Learn without one fold of customers, and score them. None if they are all there are."""
+    began, cohort = time.thread_time(), lesson.cohort
+    is_kept = lesson.panel.customer % FOLDS != fold
+    kept = is_kept[cohort.rows]
+    if not kept.any():
+        return None
+    weeks = lesson.weeks & is_kept
+    scorer = learn(
+        replace(lesson, cohort=cohort.take(kept), landmark=lesson.landmark[kept], weeks=weeks)
     )
+    scores = np.empty(0) if kept.all() else scorer(lesson.features.take(cohort.rows[~kept]))
+    return _Fold(scorer, ~kept, scores, time.thread_time() - began)

@@ -76,9 +76,7 @@ def test_no_table_matches_by_being_empty(builds):
     on_duckdb, _ = builds
     empty = {mart for mart in on_duckdb.marts() if on_duckdb.query(f"from {mart} limit 1").empty}
     assert empty == {"churn__lapsed_customers"}  # nobody lapses where churn is dated
-    assert on_duckdb.query("select bool_or(not is_sampled) from main_internal.churn_sample").all(
-        None
-    )
+    assert not on_duckdb.query("from main_internal.churn_sample").is_sampled.all()
 
 
 def test_only_the_rewritten_entry_fails_an_invariant(builds):

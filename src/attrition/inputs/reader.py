@@ -46,7 +46,7 @@ def stream_input(
         return db.sql(query)
     changed = (
         f"{PREFIX}{name}: {path} has changed since it was checked. "
-        "Build again, with read_activity among the selected models."
+        "Build everything again, or select `read_activity+`."
     )
     view_query = while_unchanged(query, find_files(path), changed)
     return pa.table({"view_query": [view_query], "problem": pa.nulls(1, pa.string())})

@@ -3,7 +3,7 @@
 python benchmarks/whole_build.py [CUSTOMERS]
 
 The peers are the analysis in peer/, with the usual libraries and with faster ones swapped in. They
-run in one process, share the steps that are alike, and leave each library its own threads.
+run in one process, share the steps that are alike, and let the tree libraries use every core.
 """
 
 import os

@@ -8,6 +8,7 @@ from measure import peak_gigabytes
 from peer import changes, hazards, risk, routes, weeks
 from peer.clock import SWAPPED, USUAL, Clock
 from sklearn.metrics import adjusted_rand_score
+from threadpoolctl import threadpool_limits
 
 MARTS = ("hazard_ratios", "model_comparison", "change_points", "scores")
 NOT_CLUSTERS = ["Early life", "Unclassified"]
@@ -22,6 +23,7 @@ class PeerRun:
 
 
 def run_peer(build) -> PeerRun:
+    threadpool_limits(1, "blas")  # As in the build: on matrices this narrow more threads only spin.
     with build.connect() as db:
         marts = {name: db.sql(f"from churn__{name}").df() for name in MARTS}
         marts["watched"] = db.sql(

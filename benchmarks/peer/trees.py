@@ -8,7 +8,7 @@ from sksurv.util import Surv
 from peer.clock import USUAL, now
 
 FOLDS, TREES, STAGES = 3, 40, 100
-TIMED_TREES, TIMED_STAGES, TIMED_ROWS = 4, 2, 6_000
+TIMED_TREES, TIMED_STAGES, TIMED_ROWS = 2, 2, 6_000
 FOREST = {"num_parallel_tree": TREES, "subsample": 0.632, "colsample_bynode": 0.3, "max_depth": 8}
 BOOSTING = {"max_depth": 3, "subsample": 0.7, "colsample_bynode": 0.5, "reg_lambda": 10}
 

@@ -1,11 +1,13 @@
-"""Boosted survival and the survival forest against scikit-survival, on one segment's snapshots.
+"""Boosted survival and the survival forest against scikit-survival, on each segment's snapshots.
 
 python benchmarks/survival_trees.py [CUSTOMERS]
 
-Ours is three fits, the calibration and the scores. The peer is one fit and the scores.
+Ours is three fits, the calibration and the scores. The peer is one fit and the scores. Times
+are summed over the segments, and the gain in concordance is their mean, with a 95% interval.
 """
 
-from measure import apart, measure_fit
+import numpy as np
+from measure import Cost, apart, measure_fit
 from results import Result, faster, run_alone
 from sksurv.ensemble import GradientBoostingSurvivalAnalysis, RandomSurvivalForest
 from sksurv.util import Surv
@@ -16,7 +18,6 @@ from attrition.churn.risk.concordance import concordance
 from attrition.churn.risk.models import fit_model, snapshot_task
 from attrition.churn.segments import split_segments
 
-SEGMENT = "consumer"
 TABLES = (
     *("churn_sample", "churn_customer_weeks", "churn_customer_spans"),
     *("stg_attributes", "churn_signals"),
@@ -26,7 +27,7 @@ TABLES = (
 def snapshots(build):
     with build.connect() as db:
         tables = [db.sql(f"from main_internal.{name}").to_arrow_table() for name in TABLES]
-    return snapshot_task(next(each for each in split_segments(*tables) if each.name == SEGMENT))
+    return {segment.name: snapshot_task(segment) for segment in split_segments(*tables)}
 
 
 def compare(name, estimator, task, unseen):
@@ -39,22 +40,36 @@ def compare(name, estimator, task, unseen):
         lambda: estimator.fit(known.for_trees, outcome).predict(new.for_trees)
     )
     own, other = (concordance(unseen.duration, unseen.event, each) for each in (risk, theirs))
-    gain = own - other
-    accuracy = f"C {own.value:.3f}: {gain.value:+.3f} ± {1.96 * gain.standard_error:.3f}"
-    return (ours, "scikit-survival", peer, accuracy), gain.value
+    return ours, peer, own - other
+
+
+def over_segments(name, estimator, splits):
+    ours, peers, gains = zip(
+        *(compare(name, estimator, *split) for split in splits.values()), strict=True
+    )
+    gain = np.mean([each.value for each in gains])
+    margin = 1.96 * np.linalg.norm([each.standard_error for each in gains]) / len(gains)
+    parts = ", ".join(f"{key} {each.value:+.3f}" for key, each in zip(splits, gains, strict=True))
+    accuracy = f"C {gain:+.4f} ± {margin:.4f} ({parts})"
+    return (in_turn(ours), "scikit-survival", in_turn(peers), accuracy), gain
+
+
+def in_turn(costs):
+    seconds, cpu_seconds, gigabytes = zip(*(vars(cost).values() for cost in costs), strict=True)
+    return Cost(sum(seconds), sum(cpu_seconds), max(gigabytes))
 
 
 def main(customers: int = 50_000) -> list[Result]:
     build = default_build(customers)
-    task, unseen = apart(lambda: snapshots(build))
-    size = f"{len(task.lesson.cohort.rows):,} snapshots"
+    splits = apart(lambda: snapshots(build))
+    size = f"{sum(len(task.lesson.cohort.rows) for task, _ in splits.values()):,} snapshots"
     boosting = GradientBoostingSurvivalAnalysis(n_estimators=100, random_state=0)
     forest = RandomSurvivalForest(100, min_samples_leaf=30, random_state=0)
-    boosted, gain = compare("boosted_survival", boosting, task, unseen)
+    boosted, gain = over_segments("boosted_survival", boosting, splits)
     as_good = ("C at most 0.005 lower", gain >= -0.005)
     return [
         faster(100, f"Boosted survival, {size}", *boosted, as_good),
-        Result(f"Survival forest, {size}", *compare("survival_forest", forest, task, unseen)[0]),
+        Result(f"Survival forest, {size}", *over_segments("survival_forest", forest, splits)[0]),
     ]
 
 

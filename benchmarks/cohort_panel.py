@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 from measure import measure, measure_dbt
+from results import Result, run_alone
 
 MEMORY_LIMIT = "4GB"
 EVENTS = """
@@ -40,7 +41,7 @@ BY_HAND = """
 """
 
 
-def main(events: int = 100_000_000) -> None:
+def main(events: int = 100_000_000) -> list[Result]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         source, answer = folder / "events.parquet", folder / "by_hand.parquet"
@@ -67,10 +68,10 @@ def main(events: int = 100_000_000) -> None:
                 from cohorts__panel as a full join '{answer}' as b using (cohort, period)
                 where a.active_customers is distinct from 0
             """).fetchall()
-    print(f"{events:,} events; {agreeing} of {cells} cells agree")
-    print(f"{'One query':<12}{peer}")
-    print(f"{'Attrition':<12}{ours}  {ours.seconds / peer.seconds:.1f} times as long")
+    work, accuracy = f"Cohort panel, {events:,} events", f"{agreeing} of {cells} cells equal"
+    is_met = ours.seconds <= 1.5 * peer.seconds and agreeing == cells
+    return [Result(work, ours, "one query", peer, accuracy, "at most 1.5 times as long", is_met)]
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    run_alone(main)

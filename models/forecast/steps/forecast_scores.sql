@@ -19,8 +19,9 @@ by_origin as (
         fit.score.window_size,
         fit.score.horizon,
         fit.score.origin_index,
+        -- A method that compounds over many short periods can miss by any amount.
         {% for name in sums %}
-            cast(fit.score.{{ name }} as decimal(38, 10)) as {{ name }},
+            greatest(least(fit.score.{{ name }}, 1e100), -1e100) as {{ name }},
         {% endfor %}
         cast(fit.score.cells as bigint) as cells,
         cast(fit.score.zero_cells as bigint) as zero_cells,
@@ -39,7 +40,8 @@ paired as (
                 over (partition by {{ setting }}, origin_index)
             - {{ error }} as {{ name }},
         {% endfor %}
-        sum(absolute_actual) over (partition by {{ setting }}, method, route) as all_actual
+        sum(cast(absolute_actual as decimal(38, 10)))
+            over (partition by {{ setting }}, method, route) as all_actual
     from by_origin
 ),
 
@@ -50,12 +52,12 @@ summed as (
         route,
         window_size,
         {% for name in sums %}
-            cast(sum({{ name }}) as double) as {{ name }},
+            {{ attrition.ordered_aggregate('sum', name, 'origin_index') }} as {{ name }},
         {% endfor %}
         {% for name in gains %}
-            {% set share = 'cast(' ~ name ~ ' as double) / nullif(all_actual, 0)' %}
-            cast(sum({{ name }}) as double) / nullif(max(all_actual), 0) as {{ name }},
-            cast(sum(cast(least(power({{ share }}, 2), 1e15) as decimal(38, 18))) as double)
+            {% set share = name ~ ' / nullif(all_actual, 0)' %}
+            {{ attrition.ordered_aggregate('sum', share, 'origin_index') }} as {{ name }},
+            {{ attrition.ordered_aggregate('sum', 'power(' ~ share ~ ', 2)', 'origin_index') }}
                 as squared_{{ name }},
         {% endfor %}
         count(*) as origins,

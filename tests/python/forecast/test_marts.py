@@ -80,6 +80,21 @@ def test_error_measures_and_margins_agree_with_scipy(demo):
         assert row.is_margin_resolved == (gains.any() and stats.ttest_1samp(gains, 0).pvalue < 0.05)
 
 
+def test_a_method_that_explodes_is_scored_and_stops_nothing(demo):
+    sql = (
+        demo.folder / "target/compiled/attrition/models/forecast/steps/forecast_scores.sql"
+    ).read_text()
+    exploded = """(
+        select * replace (if(score.method = 'pooled_decay', struct_update(
+            score, percentage_error := 1e44, absolute_error := 'infinity'::double
+        ), score) as score) from main_internal.forecast_fit
+    )"""
+    scores = demo.query(sql.replace('"attrition"."main_internal"."forecast_fit"', exploded))
+    scores = scores[scores.method == "pooled_decay"]
+    assert scores.mape.min() > 1e30
+    assert np.isfinite(scores[["wape", "margin"]]).all(axis=None)
+
+
 def test_backtests_agree_with_the_panel_the_summary_and_the_coverage_table(online_retail):
     backtests = online_retail.query("""
         select backtests.*, happened

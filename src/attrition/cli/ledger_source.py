@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from attrition.database import url_from_environment
 from attrition.errors import InputError
+from attrition.inputs.formats.sqlite import is_sqlite
 from attrition.ledger import Checkpoint, Entry
 from attrition.ledger.format import DEFAULT_TABLE
 from attrition.ledger.store import Ledger
-from attrition.sqlite_files import is_sqlite
 
 if TYPE_CHECKING:
     from attrition.settings import Settings

@@ -8,7 +8,7 @@ import yaml
 
 from attrition.errors import InputError
 from attrition.inputs.config import InputConfig
-from attrition.inputs.files import find_files
+from attrition.inputs.formats.files import find_files
 from attrition.settings import PREFIX, Settings
 
 # Where an input's rows are. A file on the command line replaces these and keeps the other keys.

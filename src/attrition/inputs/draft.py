@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 
 from attrition.inputs.columns import COLUMNS, PRICED, Column, Kind, comparable
-from attrition.inputs.files import find_files, open_file, reading
+from attrition.inputs.formats.files import find_files, open_file, reading
 from attrition.settings import PREFIX, Settings
 
 # Other names for each column, likeliest first.

@@ -10,10 +10,10 @@ import pyarrow as pa
 from attrition.errors import InputError
 from attrition.inputs.columns import columns_of, match_headers
 from attrition.inputs.config import InputConfig
-from attrition.inputs.files import find_files, open_file, reading
-from attrition.inputs.sources import Source
+from attrition.inputs.formats.files import find_files, open_file, reading
+from attrition.inputs.formats.sources import Source
+from attrition.inputs.formats.sqlite import is_sqlite
 from attrition.ledger.exports import take_stored_text
-from attrition.sqlite_files import is_sqlite
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def part_of(name: str, config: InputConfig, source: Source) -> Part:
 
 
 def _table_part(name: str, config: InputConfig) -> Part:
-    from attrition.inputs.database import open_table  # slow to import
+    from attrition.inputs.formats.database import open_table  # slow to import
 
     with open_table(config) as source:
         return part_of(name, config, source)

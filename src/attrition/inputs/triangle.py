@@ -11,8 +11,8 @@ import pyarrow as pa
 from attrition.errors import InputError
 from attrition.inputs.config import CohortsConfig
 from attrition.inputs.reader import read_input
-from attrition.inputs.spellings import AmbiguousColumnError
-from attrition.inputs.times import parse_times
+from attrition.inputs.values.spellings import AmbiguousColumnError
+from attrition.inputs.values.times import parse_times
 from attrition.settings import PERIODS_PER_YEAR, Settings
 
 MAX_AGE = 2000

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from attrition.errors import InputError
-from attrition.inputs.sources import Positions, Source
+from attrition.inputs.formats.sources import Positions, Source
 from attrition.ledger.files import replacing
 from attrition.ledger.format import FORMAT, FORMAT_COLUMN, Entry, check_format
 from attrition.ledger.tables import BATCH_ROWS

@@ -16,13 +16,13 @@ from attrition.engines.spark.tables import spark_schema
 from attrition.errors import InputError
 from attrition.inputs.columns import columns_of, match_headers
 from attrition.inputs.config import ActivityConfig, InputConfig
-from attrition.inputs.files import find_files
-from attrition.inputs.guests import refuse_likely_guest
+from attrition.inputs.formats.files import find_files
+from attrition.inputs.formats.sources import source_from_table
 from attrition.inputs.parsing import NO_ROWS
 from attrition.inputs.parts import Part, check_same_columns, file_parts, part_of
 from attrition.inputs.pieces import Survey, file_pieces, read_piece, survey
 from attrition.inputs.reader import naming, read_input
-from attrition.inputs.sources import source_from_table
+from attrition.inputs.values.guests import refuse_likely_guest
 from attrition.settings import Settings
 
 Batches = Iterable[pa.RecordBatch]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from attrition.inputs.blanks import ALL_NULLS, DATABASE_NULLS, PADDING, PROGRAM_NULLS
 from attrition.inputs.columns import Kind
 from attrition.inputs.config import InputConfig
-from attrition.inputs.numbers import DECIMAL, parse_attributes, parse_numbers
-from attrition.inputs.times import clock_time, local_time, parse_times
+from attrition.inputs.values.blanks import ALL_NULLS, DATABASE_NULLS, PADDING, PROGRAM_NULLS
+from attrition.inputs.values.numbers import DECIMAL, parse_attributes, parse_numbers
+from attrition.inputs.values.times import clock_time, local_time, parse_times
 from attrition.sql_text import literal
 
 _TRUE = "('true', 't', 'yes', 'y', 'on', '1', '1.0', 'wahr', 'ja', 'vrai', 'oui')"

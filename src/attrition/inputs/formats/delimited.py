@@ -7,8 +7,8 @@ from itertools import islice
 
 from attrition.errors import InputError
 from attrition.inputs.columns import Column
-from attrition.inputs.rows import HEADER_SEARCH_ROWS, Row, header_score, source_from_rows
-from attrition.inputs.sources import Source
+from attrition.inputs.formats.rows import HEADER_SEARCH_ROWS, Row, header_score, source_from_rows
+from attrition.inputs.formats.sources import Source
 
 _SEPARATORS = ",;\t|"
 _LONGEST_FIELD = 2**27

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from attrition.errors import InputError
 from attrition.inputs.columns import Column, Kind, count_matches
-from attrition.inputs.sources import Positions, Source, text_table
+from attrition.inputs.formats.sources import Positions, Source, text_table
 
 HEADER_SEARCH_ROWS = 100
 _TOTAL = r"(((grand|sub|sous)[ -]?)?totals?|sum|somme|(gesamt|zwischen)?(summe|ergebnis)|gesamt)"

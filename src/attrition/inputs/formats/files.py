@@ -16,9 +16,9 @@ from bs4 import UnicodeDammit
 from attrition.errors import InputError, did_you_mean
 from attrition.inputs.columns import Column
 from attrition.inputs.config import InputConfig
-from attrition.inputs.delimited import open_delimited
-from attrition.inputs.json_records import open_json
-from attrition.inputs.sources import Positions, Source, numbered, numbered_query
+from attrition.inputs.formats.delimited import open_delimited
+from attrition.inputs.formats.json_records import open_json
+from attrition.inputs.formats.sources import Positions, Source, numbered, numbered_query
 from attrition.sql_text import literal
 
 # Tried after a byte-order mark. Guessing among all code pages garbles a file with few accents.
@@ -80,7 +80,7 @@ def open_file(
     if is_parquet(path) or extension in (".parquet", ".pq"):
         return [_open_parquet(path, row_groups)]
     if extension in (".xlsx", ".xlsm"):
-        from attrition.inputs.workbooks import open_workbook  # slow to import
+        from attrition.inputs.formats.workbooks import open_workbook  # slow to import
 
         return open_workbook(path, columns, config.sheet)
     content = gzip.decompress(path.read_bytes()) if is_gzip else path.read_bytes()

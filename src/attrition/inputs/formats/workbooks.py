@@ -17,8 +17,8 @@ from openpyxl.styles.numbers import is_datetime
 
 from attrition.errors import InputError, did_you_mean
 from attrition.inputs.columns import Column, count_matches
-from attrition.inputs.rows import Row, source_from_rows
-from attrition.inputs.sources import Source, cell_text
+from attrition.inputs.formats.rows import Row, source_from_rows
+from attrition.inputs.formats.sources import Source, cell_text
 
 _FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from attrition.errors import InputError
-from attrition.inputs.sources import Positions, Source, cell_text, text_table
+from attrition.inputs.formats.sources import Positions, Source, cell_text, text_table
 
 
 def open_json(name: str, text: str) -> Source:

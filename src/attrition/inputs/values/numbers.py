@@ -5,7 +5,7 @@ from itertools import combinations
 
 from duckdb import DuckDBPyConnection
 
-from attrition.inputs.spellings import AmbiguousColumnError, example
+from attrition.inputs.values.spellings import AmbiguousColumnError, example
 from attrition.sql_text import literal
 
 # Exact sums do not depend on the order in which threads add them.

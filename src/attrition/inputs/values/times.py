@@ -3,7 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from attrition.inputs.config import InputConfig
-from attrition.inputs.spellings import AmbiguousColumnError, example
+from attrition.inputs.values.spellings import AmbiguousColumnError, example
 from attrition.sql_text import literal
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}

@@ -1,0 +1,1 @@
+"""Opens files, sheets and database tables as headers and rows. Start at `files`."""

@@ -169,7 +169,6 @@ SETTINGS_SCHEMA = pa.schema(
         ("horizon", pa.int32()),
         ("periods_per_year", pa.int32()),
         ("timezone", pa.string()),
-        ("week_start", pa.string()),
         ("week_start_offset", pa.int32()),
         ("as_of", pa.date32()),
         ("max_decay_ratio", pa.float64()),

@@ -4,6 +4,7 @@ import atexit
 import json
 import multiprocessing.forkserver
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 from unittest import mock
 
 import duckdb
+import pandas as pd
 import yaml
 
 PROJECT = Path(__file__).parents[2]
@@ -39,6 +41,15 @@ class Build:
     def marts(self):
         tables = self.query("select table_name from duckdb_tables() where schema_name = 'main'")
         return sorted(tables.table_name)
+
+    def rerun(self, model, **tables):
+        """A model's compiled SQL, on the given columns in place of its parents."""
+        manifest = json.loads((self.folder / "target/manifest.json").read_text())
+        sql = manifest["nodes"][f"model.attrition.{model}"]["compiled_code"]
+        db = duckdb.connect()
+        for name, columns in tables.items():
+            db.register(name, pd.DataFrame(columns))
+        return db.sql(re.sub(r'"\w+"\."\w+"\.', "", sql))
 
     def status(self, node_name):
         results = json.loads((self.folder / "target/run_results.json").read_text())["results"]

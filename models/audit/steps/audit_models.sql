@@ -30,7 +30,9 @@ chains as (
     select
         entries.model_id,
         max_by(entries.to_status, case
-            when entries.recorded_on <= clock.as_of or not clock.is_given
+            when
+                entries.to_status is not null
+                and (entries.recorded_on <= clock.as_of or not clock.is_given)
                 then entries.chain_position
         end) as recorded_status,
         -- An adopted first entry says nothing of the days before it.

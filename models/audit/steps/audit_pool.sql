@@ -13,7 +13,7 @@ totals as (
         count(*) as n,
         cast(sum(hit) as double) as hits,
         cast(sum(hit) as double) / count(*) as hit_rate,
-        count(case when hit = 1 then 1 end) / count(*) as full_hit_share,
+        count(case when hit = 1 then 1 end) / nullif(count(*), 0) as full_hit_share,
         cast(sum(cast(hit * cast(1 - hit as double) as decimal(18, 15))) as double) / count(*)
             as variance_saved
     from graded

@@ -59,6 +59,20 @@ unit_tests:
         1,0.45,1,0.5,1
         2,0.25,0,0,2
 
+  - name: churn_signal_directions_pass_over_a_signal_that_no_lost_customer_has
+    model: churn_signal_directions
+    given:
+      - input: ref('attrition', 'churn_change_windows')
+        rows: [{segment: all}]
+      - input: ref('attrition', 'churn_route_levels')
+        format: csv
+        rows: |
+          segment,customer_key,is_lost,measure,overall,recent,latest
+          all,1,true,active_days,2,1,1
+          all,1,true,signal_1,0,0,0
+    expect:
+      rows: [{measure: active_days, direction: -1}]
+
   - name: churn_warnings_count_an_alarm_as_false_only_while_the_customer_stays
     description: >
       Customer 1 has an alarm that clears, and one raised 20 weeks before they churn. Customer 2 leaves early.

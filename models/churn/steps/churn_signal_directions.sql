@@ -41,7 +41,8 @@ effects as (
         -- Three standard errors, and large enough to be worth the noise that a signal adds.
         greatest(3 / sqrt(count(*)), 0.15) as least_effect,
         {% for change in ['rise', 'fall', 'any_fall'] %}
-            avg({{ change }}) / greatest(stddev_pop({{ change }}), avg(abs(overall)) / 100)
+            avg({{ change }})
+            / nullif(greatest(stddev_pop({{ change }}), avg(abs(overall)) / 100), 0)
                 as {{ change }},
         {% endfor %}
         min(overall) >= 0

@@ -26,20 +26,27 @@ stacked as (
             attribute_{{ loop.index }} as attribute_value
         from records
     {% endfor %}
+),
+
+-- A cast alone would take the label 18_24 for a number on DuckDB, and 30d on Spark.
+numbered as (
+    select
+        *,
+        try_cast(regexp_extract(attribute_value, '^[-+.0-9eE]+$', 0) as double) as number
+    from stacked
 )
 
 select
     starts.segment,
     starts.customer_id,
-    stacked.attribute,
-    stacked.attribute_value,
+    numbered.attribute,
+    numbered.attribute_value,
     case
-        when abs(try_cast(stacked.attribute_value as double)) < cast('infinity' as double)
-            then try_cast(stacked.attribute_value as double)
+        when abs(numbered.number) < cast('infinity' as double) then numbered.number
     end as attribute_number
 from starts
-inner join stacked
+inner join numbered
     on
-        starts.customer_id = stacked.customer_id
-        and starts.record_segment is not distinct from stacked.segment
+        starts.customer_id = numbered.customer_id
+        and starts.record_segment is not distinct from numbered.segment
 where starts.has_record

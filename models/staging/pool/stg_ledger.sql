@@ -6,7 +6,7 @@ with ledger as (
 
 select
     -- The id cannot be the key: a tampered ledger may repeat one.
-    row_number() over (order by id, entry_hash, min(source_row)) as entry_key,
+    row_number() over (order by id, entry_hash nulls last, min(source_row)) as entry_key,
     id as entry_id,
     model_id,
     model_id_text,

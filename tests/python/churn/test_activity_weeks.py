@@ -1,13 +1,7 @@
-import json
-import re
-
-import duckdb
 import pandas as pd
 
 
 def test_weeks_count_each_day_once_and_begin_with_the_sign_up(demo):
-    manifest = json.loads((demo.folder / "target/manifest.json").read_text())
-    sql = manifest["nodes"]["model.attrition.churn_activity_weeks"]["compiled_code"]
     customer = {"segment": "all", "customer_id": "a"}
     # The 1st, 8th and 15th share a weekday, and none is later than the week of the sign-up.
     days = pd.to_datetime([f"2024-03-{day:02}" for day in (1, 8, 8, 15, 25, 25, 26, 31)]).date
@@ -18,9 +12,6 @@ def test_weeks_count_each_day_once_and_begin_with_the_sign_up(demo):
         "churn_spells": customer | {"customer_key": [1], "start_week": -3},
         "customer_clock": {"as_of": days[-1:]},
     }
-    with duckdb.connect() as db:
-        for name, columns in tables.items():
-            db.register(name, pd.DataFrame(columns))
-        weeks = db.sql(re.sub(r'"\w+"\."\w+"\.', "", sql)).order("week")
-        found = weeks.select("week, active_days, signal_1, spend, refunds").fetchall()
+    weeks = demo.rerun("churn_activity_weeks", **tables).order("week")
+    found = weeks.select("week, active_days, signal_1, spend, refunds").fetchall()
     assert found == [(-3, 3, 4, 10, 0), (-1, 2, 4, 10, 2)]

@@ -91,7 +91,10 @@ def test_deteriorations_for_any_customers(weekly):
 
 
 def test_alarms_for_a_segment(weekly):
-    assert_same_in_parts(replay_alarms, weekly, BY_SEGMENT)
+    def with_own_scales(*tables):
+        return replay_alarms(*tables, pool_noise(measure_noise(*tables)))
+
+    assert_same_in_parts(with_own_scales, weekly, BY_SEGMENT)
 
 
 def test_alarms_for_any_customers_given_the_segment_s_scales(weekly):
@@ -100,7 +103,6 @@ def test_alarms_for_any_customers_given_the_segment_s_scales(weekly):
     assert not len(pool_noise(noise[:0]))
     tables = (*weekly, pool_noise(noise))
     assert_same_in_parts(replay_alarms, tables, BUCKETS)
-    assert replay_alarms(*tables) == replay_alarms(*weekly)
 
 
 def test_routes_for_a_segment():

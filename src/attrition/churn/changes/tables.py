@@ -82,22 +82,19 @@ def find_deteriorations(windows: pa.Table, activity: pa.Table, directions: pa.Ta
 
 
 def replay_alarms(
-    windows: pa.Table, activity: pa.Table, directions: pa.Table, scales: pa.Table | None = None
+    windows: pa.Table, activity: pa.Table, directions: pa.Table, scales: pa.Table
 ) -> pa.Table:
     """One row for each alarm, which stood from the end of `raised_week` through `last_week`.
 
-    Part of a segment needs the whole segment's `scales`, from `measure_noise` and `pool_noise`.
+    `scales` are whole segments', from `measure_noise` and `pool_noise`.
     """
-    known = {
-        (row.pop("segment"), row.pop("measure")): Scale(**row)
-        for row in ([] if scales is None else scales.to_pylist())
-    }
+    known = {(row.pop("segment"), row.pop("measure")): Scale(**row) for row in scales.to_pylist()}
     tables = [ALARMS.empty_table()]
     for watched in _segments(windows, activity, directions):
         histories = watched.histories
         if not histories.length.any():
             continue
-        own = [] if scales is None else [known[watched.segment, m] for m in watched.measures]
+        own = [known[watched.segment, measure] for measure in watched.measures]
         alarms = replay(histories, watched.directions, own)
         first_week = histories.first_week[alarms.customer]
         weeks = [first_week + week for week in (alarms.onset, alarms.raised, alarms.last)]

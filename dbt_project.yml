@@ -55,6 +55,14 @@ data_tests:
     archived_models_have_archived_at: *finding
     ledger_verifies_from_genesis: *finding
 
+# These check Attrition's own SQL on fixed rows, so a build on real input is spared them.
+unit_tests:
+  attrition:
+    +enabled: >-
+      {{ (target.profile_name == 'attrition' and not (var('attrition_activity', none)
+      or var('attrition_customers', none) or var('attrition_cohorts', none)
+      or var('attrition_models', none))) | as_bool }}
+
 seeds:
   attrition:
     +schema: *internal

@@ -1,6 +1,7 @@
 """Split the SQL panel into segments, and gather what is fitted on each into one table."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from attrition.arrays import Integers
 from attrition.churn.panel import Panel, signal_names
 
 FEWEST_EVENTS = 10
+SEGMENTS_AT_ONCE = 2  # each holds up to a gigabyte
 
 Row = dict[str, Any]
 
@@ -60,11 +62,12 @@ def split_segments(
 def fit_each(
     segments: Iterable[Segment], fit: Callable[[Segment], Iterable[Row]], schema: pa.Schema
 ) -> pa.Table:
-    tables = [
-        pa.Table.from_pylist([{"segment": each.name, **row} for row in fit(each)], schema=schema)
-        for each in segments
-    ]
-    return pa.concat_tables([schema.empty_table(), *tables])
+    def rows_of(segment: Segment) -> pa.Table:
+        rows = [{"segment": segment.name, **row} for row in fit(segment)]
+        return pa.Table.from_pylist(rows, schema=schema)
+
+    with ThreadPoolExecutor(SEGMENTS_AT_ONCE) as threads:
+        return pa.concat_tables([schema.empty_table(), *threads.map(rows_of, segments)])
 
 
 def note(reason: str, needed: str) -> Row:

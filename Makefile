@@ -38,13 +38,9 @@ lint: $(READY)
 	ATTRITION_DB=:memory: $(BIN)/sqlfluff lint --config .ci/triangle.sqlfluff \
 		$$(grep -rlF "enabled=attrition.is_on('triangle')" models)
 
-# The speed benchmarks. Run them on an idle machine.
+# Run it on an idle machine. ONLY=cox runs one.
 bench: $(READY)
-	$(BIN)/python benchmarks/whole_build.py
-	$(BIN)/python benchmarks/cohort_panel.py
-	for name in cox churn_models change_points forecast_grid ledger_verify; do \
-		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/$$name.py || exit; \
-	done
+	$(BIN)/python benchmarks/run.py $(ONLY)
 
 clean:
 	rm -rf target logs attrition.duckdb

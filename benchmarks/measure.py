@@ -53,9 +53,10 @@ def measure_dbt(folder: Path, variables: object, *arguments: str, **environment:
 
 
 def measure_fit(work: Callable[[], Any]) -> tuple[Any, Cost]:
-    """The result on one thread. The memory is what the call adds to its input and libraries."""
+    """The result on one core. The memory is what the call adds to its input and libraries."""
 
     def measured() -> tuple[Any, Cost]:
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
         with threadpool_limits(1):
             held, began, cpu_began = peak_gigabytes(), time.perf_counter(), time.process_time()
             result = work()

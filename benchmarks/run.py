@@ -2,7 +2,7 @@
 
 python benchmarks/run.py [NAME ...]
 
-Seconds are wall time. A build's memory is the peak of its process. A fit runs on one thread, and
+Seconds are wall time. A build's memory is the peak of its process. A fit runs on one core, and
 its memory is what it adds to its input.
 """
 

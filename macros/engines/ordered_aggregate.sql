@@ -15,9 +15,10 @@
     {%- if function == 'sum' -%}
         case when {{ count }} > 0 then {{ total }} end
     {%- else -%}
-        case when {{ count }} > 1 then sqrt(
-            aggregate({{ values }}, 0d, (so_far, y) -> so_far + power(y - {{ total }} / {{ count }}, 2))
-            / ({{ count }} - 1)
-        ) end
+        {#- The one-element array names the mean, which would be worked out again for each value. #}
+        case when {{ count }} > 1 then sqrt(transform(
+            array({{ total }} / {{ count }}),
+            mean -> aggregate({{ values }}, 0d, (so_far, y) -> so_far + power(y - mean, 2))
+        )[0] / ({{ count }} - 1)) end
     {%- endif -%}
 {%- endmacro %}

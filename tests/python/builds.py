@@ -65,8 +65,6 @@ def run_dbt(folder, variables, select=None, command="build", cold=False, environ
     arguments = [*command.split(), "--no-use-colors", "--vars", yaml.safe_dump(variables)]
     if select:
         arguments += ["--select", *select.split(), "--indirect-selection", "cautious"]
-    if variables:  # unit tests do not depend on the input, so the demo build covers them
-        arguments += ["--exclude-resource-type", "unit_test"]
     if "url_env" in str(variables):  # so that a search for the password covers the fullest log
         arguments += ["--log-level-file", "debug"]
     environment = (

@@ -2,6 +2,8 @@
 
 import pandas as pd
 import pytest
+import yaml
+from builds import PROJECT
 from spark_builds import QUICK_START, differences, run_on_spark
 
 from attrition.simulate.business import simulate_business
@@ -100,7 +102,7 @@ def test_bad_input_stops_the_build_in_plain_words_and_a_second_build_recovers(tm
     }
     readers = "+read_activity +read_predictions +read_models"
     stopped = run_on_spark(
-        tmp_path / "spark", variables, "run", readers, **{"spark.attrition.rowsPerTask": 1000}
+        tmp_path / "spark", variables, "build", readers, **{"spark.attrition.rowsPerTask": 1000}
     )
     assert "attrition_activity: column customer_id has 'guest' in 1500 rows" in stopped.output
     assert "attrition_predictions: column hit has 'maybe' in row 2501 of" in stopped.output
@@ -109,7 +111,41 @@ def test_bad_input_stops_the_build_in_plain_words_and_a_second_build_recovers(tm
     assert "org.apache" not in stopped.output
 
     mended = {"attrition_activity": variables["attrition_activity"] | {"guest_ids": ["guest"]}}
-    rebuilt = run_on_spark(tmp_path / "spark", mended, "run", readers)
+    rebuilt = run_on_spark(tmp_path / "spark", mended, "build", readers)
     assert rebuilt.returncode == 0, rebuilt.output
     rows = pd.read_parquet(tmp_path / "spark/tables/attrition_internal.db/read_activity")
     assert (len(rows), rows.customer_id.count()) == (3000, 1500)
+
+
+def test_a_host_project_reads_a_spark_table_as_a_source(tmp_path):
+    host = tmp_path / "shop"
+    (host / "models").mkdir(parents=True)
+    (host / "dbt_packages").mkdir()
+    (host / "dbt_packages/attrition").symlink_to(PROJECT)
+    orders = """select * from values
+        (7, timestamp '2024-01-31 23:30:00', '1.234'), (7, timestamp '2024-03-01 09:00:00', '0,5')
+        as orders (`Customer ID`, occurred_at, revenue)"""
+    files = {
+        "dbt_project.yml": {
+            "name": "shop",
+            "profile": "shop",
+            "on-run-start": ["create schema raw", f"create table raw.orders as {orders}"],
+        },
+        "packages.yml": {"packages": [{"local": str(PROJECT)}]},
+        "profiles.yml": {
+            "shop": {"outputs": {"spark": {"type": "attrition_spark", "schema": "shop"}}}
+        },
+        "models/sources.yml": {"sources": [{"name": "raw", "tables": [{"name": "orders"}]}]},
+    }
+    for name, content in files.items():
+        (host / name).write_text(yaml.safe_dump(content))
+    variables = {
+        "attrition_activity": {"source": "raw.orders"},
+        "attrition_timezone": "Europe/Berlin",
+    }
+    command = f"build --project-dir {host} --profiles-dir {host}"
+    built = run_on_spark(tmp_path / "spark", variables, command, "+cohorts__panel")
+    assert built.returncode == 0, built.output
+    panel = pd.read_parquet(tmp_path / "spark/tables/shop_attrition.db/cohorts__panel")
+    cells = panel.sort_values("age").astype({"period": str})[["period", "revenue"]]
+    assert cells.to_numpy().tolist() == [["2024-02-01", 1234], ["2024-03-01", 0.5]]

@@ -21,6 +21,7 @@ def write_business(folder):
     for table in (activity, customers):
         table["segment"] = table.segment.replace("business", AWKWARD)
     activity["event_id"] = [f"e{n}" for n in range(len(activity))]
+    activity["never_used"] = 0
     activity.loc[::97, "customer_id"] = None
     activity = pd.concat([activity, activity[::50]]).rename(columns={"sessions": AWKWARD})
     # No date in the first file tells the day from the month.
@@ -32,7 +33,7 @@ def write_business(folder):
     return {
         "attrition_activity": {
             "path": str(folder / "orders_*.csv"),
-            "signals": [AWKWARD, "support_tickets"],
+            "signals": [AWKWARD, "support_tickets", "never_used"],
         },
         "attrition_customers": {"path": str(folder / "customers.csv"), "attributes": ["channel"]},
     }

@@ -9,6 +9,7 @@ from typing import Any
 from dbt.adapters.contracts.connection import ConnectionState
 from dbt.adapters.spark import SparkConnectionManager, SparkCredentials
 from dbt_common.exceptions import DbtRuntimeError
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
@@ -16,6 +17,7 @@ from attrition.engines.spark.session import spark_session
 
 TYPE = "attrition_spark"
 _RAISED = re.compile(r"\[USER_RAISED_EXCEPTION\] (.*?) SQLSTATE: P0001", re.DOTALL)
+_JAVA_STACK = re.compile(r"\n\t(at |\.\.\. ).*")
 
 
 @dataclass
@@ -81,6 +83,7 @@ class ConnectionManager(SparkConnectionManager):  # type: ignore[misc]
     def exception_handler(self, sql: str) -> Iterator[None]:
         try:
             yield
-        except PySparkException as error:
+        except (PySparkException, Py4JJavaError) as error:
             raised = _RAISED.search(str(error))
-            raise DbtRuntimeError(raised[1] if raised else str(error)) from None
+            message = raised[1] if raised else _JAVA_STACK.sub("", str(error))
+            raise DbtRuntimeError(message) from None

@@ -2,7 +2,9 @@
 {% macro py_write_table(compiled_code, target_relation) %}
 {{ compiled_code }}
 
-writer = as_frame(spark, model(dbtObj(spark.table), spark)).write.mode("overwrite")
+frame = as_frame(spark, model(dbtObj(spark.table), spark))
+writer = frame.write.mode("overwrite")
 {% if config.get('file_format') %}writer = writer.format({{ tojson(config.get('file_format')) }}){% endif %}
 writer.option("overwriteSchema", "true").saveAsTable({{ tojson(target_relation | string) }})
+frame.unpersist()
 {% endmacro %}

@@ -5,8 +5,10 @@ python benchmarks/cohort_panel.py [EVENTS]
 Both run under a 4 GB memory limit. The query assumes clean rows, and checks and reconciles nothing.
 """
 
+import json
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -59,6 +61,7 @@ def main(events: int = 100_000_000) -> list[Result]:
             *("run", "--select", "+cohorts__panel"),
             ATTRITION_MEMORY_LIMIT=MEMORY_LIMIT,
         )
+        running = json.loads((folder / "target/run_results.json").read_bytes())["elapsed_time"]
         with duckdb.connect(folder / "attrition.duckdb", read_only=True) as db:
             [(cells, agreeing)] = db.sql(f"""
                 select count(*), count_if(
@@ -70,7 +73,12 @@ def main(events: int = 100_000_000) -> list[Result]:
             """).fetchall()
     work, accuracy = f"Cohort panel, {events:,} events", f"{agreeing} of {cells} cells equal"
     is_met = ours.seconds <= 1.5 * peer.seconds and agreeing == cells
-    return [Result(work, ours, "one query", peer, accuracy, "at most 1.5 times as long", is_met)]
+    return [
+        Result(work, ours, "one query", peer, accuracy, "at most 1.5 times as long", is_met),
+        Result(
+            "The same, after dbt has started", replace(ours, seconds=running), "one query", peer
+        ),
+    ]
 
 
 if __name__ == "__main__":

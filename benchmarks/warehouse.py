@@ -44,8 +44,7 @@ def default_build(customers: int | None) -> Build:
     record = folder / "cost.pickle"
     if not record.exists():
         folder.mkdir(exist_ok=True)
-        variables = apart(lambda: _write_business(customers, folder)) if customers else {}
-        cost = measure_dbt(folder, variables, "build")
+        cost = measure_dbt(folder, business_inputs(customers) if customers else {}, "build")
         record.write_bytes(pickle.dumps(cost))
         nodes = json.loads((folder / "target/run_results.json").read_bytes())["results"]
         print(
@@ -56,15 +55,22 @@ def default_build(customers: int | None) -> Build:
     return Build(folder, pickle.loads(record.read_bytes()))
 
 
-def _write_business(customers: int, folder: Path) -> dict[str, object]:
-    import pyarrow.parquet as pq
+def business_inputs(customers: int) -> dict[str, object]:
+    """The variables for Parquet files of a simulated business."""
+    activity = Path(_SCRATCH.name, f"activity_{customers}.parquet")
+    people = Path(_SCRATCH.name, f"customers_{customers}.parquet")
 
-    from attrition.simulate.business import simulate_business
+    def write() -> None:
+        import pyarrow.parquet as pq
 
-    business = simulate_business(customers, seed=11)
-    activity, people = folder / "activity.parquet", folder / "customers.parquet"
-    pq.write_table(business.activity, activity)
-    pq.write_table(business.customers, people)
+        from attrition.simulate.business import simulate_business
+
+        business = simulate_business(customers, seed=11)
+        pq.write_table(business.activity, activity)
+        pq.write_table(business.customers, people)
+
+    if not people.exists():
+        apart(write)
     return {
         "attrition_activity": {"path": str(activity), "signals": SIGNALS},
         "attrition_customers": {"path": str(people), "attributes": ATTRIBUTES},

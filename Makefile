@@ -34,7 +34,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	ATTRITION_DB=:memory: $(BIN)/sqlfluff lint models tests/*.sql
+	ATTRITION_DB=:memory: $(BIN)/sqlfluff lint --processes 2 models tests/*.sql
 	ATTRITION_DB=:memory: $(BIN)/sqlfluff lint --config .ci/triangle.sqlfluff \
 		$$(grep -rlF "enabled=attrition.is_on('triangle')" models)
 

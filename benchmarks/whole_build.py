@@ -11,7 +11,7 @@ import os
 from measure import Cost, apart
 from peer.clock import SWAPPED, USUAL
 from results import Result, faster, run_alone
-from warehouse import Build, default_build
+from warehouse import Build, business_inputs, default_build
 from whole_build_peer import run_peer
 
 PEERS = {
@@ -29,8 +29,9 @@ def customer_weeks(build: Build) -> int:
         return db.sql(query).fetchall()[0][0]
 
 
-def beside_peers(build: Build) -> list[Result]:
-    ours, run = build.cost, apart(lambda: run_peer(build))
+def beside_peers(customers: int) -> list[Result]:
+    build, inputs = default_build(customers), business_inputs(customers)
+    ours, run = build.cost, apart(lambda: run_peer(build, inputs))
     print(f"{'Step of the peers':<44}{'Peer':<9}{'Seconds':>9}{'CPU s':>9}  Extrapolated")
     for name, toolkit, seconds, cpu_seconds, note in run.steps:
         print(f"{name:<44}{toolkit:<9}{seconds:>9,.1f}{cpu_seconds:>9,.1f}  {note}")
@@ -78,7 +79,7 @@ def main(customers: int = 50_000) -> list[Result]:
             target=f"60 s, 4 GB, {FEWEST_WEEKS:,} weeks",
             is_met=cost.seconds <= 60 and cost.gigabytes <= 4 and weeks >= FEWEST_WEEKS,
         ),
-        *beside_peers(large),
+        *beside_peers(customers),
     ]
 
 

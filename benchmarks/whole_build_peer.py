@@ -22,7 +22,7 @@ class PeerRun:
     agreement: dict[str, str]
 
 
-def run_peer(build) -> PeerRun:
+def run_peer(build, inputs) -> PeerRun:
     threadpool_limits(1, "blas")  # As in the build: on matrices this narrow more threads only spin.
     with build.connect() as db:
         marts = {name: db.sql(f"from churn__{name}").df() for name in MARTS}
@@ -31,7 +31,7 @@ def run_peer(build) -> PeerRun:
         ).df()
     clock, pairs = Clock(), []
     with clock.step("Reading and weekly totals"):
-        people, weekly = weeks.read(build.folder)
+        people, weekly = weeks.read(inputs)
     with clock.step("Weekly covariates"):
         panel, values = weeks.covariates(people, weekly)
     for segment, members in people.groupby("segment"):

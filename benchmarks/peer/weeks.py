@@ -9,11 +9,11 @@ SIGNALS = ["sessions", "support_tickets", "discount"]
 HISTORY_WEEKS, SAMPLE_WEEKS = 208, 500_000
 
 
-def read(folder):
+def read(inputs):
     """Customers by key, and a row for each of their weeks. Week 0 follows the last activity."""
-    people = pd.read_parquet(folder / "customers.parquet")
+    people = pd.read_parquet(inputs["attrition_customers"]["path"])
     columns = ["customer_id", "occurred_at", "revenue", *SIGNALS]
-    rows = pd.read_parquet(folder / "activity.parquet", columns=columns)
+    rows = pd.read_parquet(inputs["attrition_activity"]["path"], columns=columns)
     as_of = rows.occurred_at.max().normalize()
 
     def days(moments):

@@ -6,7 +6,7 @@ python benchmarks/cox.py [CUSTOMERS]
 import numpy as np
 import pandas as pd
 from lifelines import CoxTimeVaryingFitter
-from measure import apart, measure_fit
+from measure import apart, median_fit
 from results import Result, faster, run_alone
 
 from attrition.churn.cox.fit import fit_cox
@@ -30,10 +30,10 @@ def weekly_panel(customers: int) -> pd.DataFrame:
 def main(customers: int = 50_000) -> list[Result]:
     panel = apart(lambda: weekly_panel(customers))
     parts = ("start", "stop", "event", NAMES)
-    found, ours = measure_fit(
+    found, ours = median_fit(
         lambda: fit_cox(*(panel[part].to_numpy() for part in parts), NAMES).coefficients
     )
-    expected, peer = measure_fit(
+    expected, peer = median_fit(
         lambda: CoxTimeVaryingFitter().fit(panel, event_col="event", id_col="id").params_
     )
     difference = np.abs(found - expected.to_numpy()).max()

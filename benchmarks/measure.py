@@ -66,6 +66,11 @@ def measure_fit(work: Callable[[], Any]) -> tuple[Any, Cost]:
     return apart(measured)
 
 
+def median_fit(work: Callable[[], Any]) -> tuple[Any, Cost]:
+    """The middle of three runs, for work so short that one run's time is mostly chance."""
+    return sorted((measure_fit(work) for _ in range(3)), key=lambda run: run[1].seconds)[1]
+
+
 def apart(work: Callable[[], Any]) -> Any:
     """The result from a forked process, so that its memory counts towards no later peak."""
     context = multiprocessing.get_context("fork")

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from measure import apart, measure_fit
 from peer.changes import can_be_examined, cost, pelt
-from results import faster, run_alone
+from verdicts import faster, run_alone
 
 from attrition.churn.changes.hindsight import detect_deteriorations
 from attrition.churn.changes.histories import Histories

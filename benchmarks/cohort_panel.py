@@ -13,7 +13,7 @@ from pathlib import Path
 
 import duckdb
 from measure import measure, measure_dbt
-from results import Result, run_alone
+from verdicts import Result, run_alone
 
 MEMORY_LIMIT = "4GB"
 EVENTS = """

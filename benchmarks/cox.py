@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from lifelines import CoxTimeVaryingFitter
 from measure import apart, median_fit
-from results import Result, faster, run_alone
+from verdicts import Result, faster, run_alone
 
 from attrition.churn.cox.fit import fit_cox
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from forecast_accuracy import GRID
 from measure import measure_fit
-from results import faster, run_alone
+from verdicts import faster, run_alone
 
 from attrition.forecast.grid.backtest import Backtest
 from attrition.forecast.grid.paths import forecast_grid

@@ -18,7 +18,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from measure import apart, measure, measure_dbt, measure_fit
-from results import Result, run_alone
+from verdicts import Result, run_alone
 
 from attrition.ledger import Entry, Ledger
 from attrition.ledger.format import GENESIS_HASH, GENESIS_STATE

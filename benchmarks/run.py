@@ -12,7 +12,7 @@ import time
 
 import warehouse  # noqa: F401  Loaded before any fork, so that all share its scratch folder.
 from measure import apart
-from results import print_table
+from verdicts import print_table
 
 NAMES = (
     "whole_build",

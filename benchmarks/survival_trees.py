@@ -12,9 +12,9 @@ from dataclasses import replace
 
 import numpy as np
 from measure import Cost, apart, measure_fit
-from results import Result, faster, run_alone
 from sksurv.ensemble import GradientBoostingSurvivalAnalysis, RandomSurvivalForest
 from sksurv.util import Surv
+from verdicts import Result, faster, run_alone
 from warehouse import built, business_inputs, default_build
 
 from attrition.churn.risk.comparison import BRIER_WEEKS

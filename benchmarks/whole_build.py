@@ -10,7 +10,7 @@ import os
 
 from measure import Cost, apart
 from peer.clock import SWAPPED, USUAL
-from results import Result, faster, run_alone
+from verdicts import Result, faster, run_alone
 from warehouse import Build, business_inputs, default_build
 from whole_build_peer import run_peer
 

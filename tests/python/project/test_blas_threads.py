@@ -2,6 +2,7 @@ from builds import PROJECT
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from attrition.blas_threads import one_blas_thread
+from attrition.engines.local import LocalEngine
 
 
 def blas_threads():
@@ -22,4 +23,7 @@ def test_the_limit_lasts_until_the_last_of_overlapping_fits_ends():
 def test_every_churn_fit_is_limited():
     for domain in ("churn", "validation"):
         for model in (PROJECT / "python_models" / domain).glob("*.py"):
-            assert "@one_blas_thread()\ndef model" in model.read_text(), model.name
+            assert ".spread(" in model.read_text(), model.name
+
+    with threadpool_limits(2, "blas"):
+        assert LocalEngine(None).spread(blas_threads, None, by="segment") == {1}

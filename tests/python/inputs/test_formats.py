@@ -125,7 +125,7 @@ def test_a_damaged_cell_is_named(tmp_path, row, message):
     ("name", "content", "message"),
     [
         ("a.xlsx", b"text", "cannot be read"),
-        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "cannot be read"),
+        ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cannot be read"),
         ("a.xls", b"", "Save it as xlsx or CSV"),
         ("a.jsonl", JSON_LINES.encode() + b"{", "line 4 of .* is not JSON"),
         ("a.jsonl", JSON_LINES.replace("007", r"\ud83d").encode(), "cannot be read"),

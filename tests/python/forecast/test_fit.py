@@ -197,3 +197,16 @@ def test_a_metric_can_follow_the_winner_of_the_grid():
 )
 def test_a_mistaken_override_is_explained(settings, message):
     assert message in fit(cells_of(simulate(0, 3, 9)), **settings)["problem"][0].as_py()
+
+
+def test_the_order_in_which_handovers_are_written_changes_nothing():
+    cells = cells_of(simulate(0, 10, 400))
+    handovers = {
+        "revenue": {"age": 3, "method": "active_times_conversion"},
+        "active_customers": {"age": 3, "method": "carry_flat"},
+    }
+    for written in (handovers, dict(reversed(handovers.items()))):
+        result = fit(cells, horizon=3, forecast_handovers=written)
+        # The oldest cohort keeps its active customers, and so its revenue.
+        oldest = by_cohort(result, "revenue", 3)[0]
+        assert_allclose(oldest, simulate(0, 10, 400)["revenue"][0, 9])

@@ -76,7 +76,8 @@ def _outlook(
             continue
         cohorts[metric] = np.sum([w * paths[name] for name, w in weights[metric].items()], axis=0)
 
-    for metric, handover in plan.handovers.items():
+    # Active customers come first, since another metric's handover may follow them.
+    for metric, handover in sorted(plan.handovers.items(), key=lambda item: item[0] != ACTIVE):
         if metric in candidates:
             has_active = known.share_cohorts(metric, ACTIVE)
             active = (known.metrics[ACTIVE], cohorts[ACTIVE]) if has_active else None

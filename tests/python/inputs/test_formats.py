@@ -6,6 +6,7 @@ from datetime import date, datetime
 from pathlib import Path
 from zipfile import ZipFile
 
+import duckdb
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -74,6 +75,13 @@ def test_text_formats(tmp_path, clean, name):
 def test_parquet_under_any_name(tmp_path, clean, name, other):
     pq.write_table(pa.Table.from_pylist([row | {other: 1} for row in clean]), tmp_path / name)
     assert values(read(tmp_path / name)) == clean
+
+
+def test_ids_stored_as_uuids_are_text(tmp_path):
+    path, uuid = tmp_path / "orders.parquet", "123e4567-e89b-12d3-a456-426614174000"
+    row = f"select uuid '{uuid}' as customer_id, date '2024-01-01' as occurred_at"
+    duckdb.sql(row).write_parquet(str(path))
+    assert read(path)["customer_id"].to_pylist() == [uuid]
 
 
 def test_parquet_text_that_is_not_utf8_is_named(tmp_path):

@@ -2,6 +2,7 @@
 
 import random
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -78,3 +79,19 @@ def test_pieces_give_the_same_rows_or_the_same_message(tmp_path, seed):
     path, config = orders(tmp_path, dates, draw.choices(spellings, k=12), group_rows=4)
     whole = outcome(lambda: read(path))
     assert outcome(lambda: read_in_pieces(path, "activity", config, 4)[0]) == whole
+
+
+@pytest.mark.parametrize("other", ["note", "file_row_number"])
+def test_the_far_dates_that_spark_writes_keep_their_year(tmp_path, other):
+    path, never = tmp_path / "customers.parquet", datetime(9999, 12, 31)
+    table = pa.table({"customer_id": ["a", "b"], "churned_at": [never] * 2, other: [1, 2]})
+    pq.write_table(table, path, 1, use_deprecated_int96_timestamps=True, store_schema=False)
+    rows, _ = read_in_pieces(path, "customers", CustomersConfig(path=str(path)), 1)
+    assert rows["churned_at"].to_pylist() == [never] * 2
+
+
+def test_the_widest_decimals_read_in_pieces(tmp_path):
+    amounts = pa.array([Decimal("9.99"), Decimal("0.5")], pa.decimal256(76, 38))
+    path, config = orders(tmp_path, ["2024-01-01"] * 2, amounts)
+    rows, _ = read_in_pieces(path, "activity", config, 1)
+    assert rows["revenue"].to_pylist() == amounts.to_pylist()

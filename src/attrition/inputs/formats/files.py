@@ -6,6 +6,7 @@ import os
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -106,29 +107,40 @@ def _decode(name: str, content: bytes, encoding: str | None) -> str:
 
 
 def _open_parquet(path: Path, row_groups: range | None) -> Source:
-    headers = pq.read_schema(path).names
+    # DuckDB checks no checksums. Read ahead, the whole file would stay in memory. In nanoseconds,
+    # the year 9999 of Spark's timestamps would wrap round.
+    opened = partial(
+        pq.ParquetFile,
+        path,
+        page_checksum_verification=True,
+        pre_buffer=False,
+        coerce_int96_timestamp_unit="us",
+    )
+    with opened() as file:
+        headers = file.schema_arrow.names
+        sizes = [file.metadata.row_group(i).num_rows for i in range(file.num_row_groups)]
+    groups = row_groups or range(len(sizes))
+    skipped, end = sum(sizes[: groups.start]), sum(sizes[: groups.stop])
 
     def names(positions: Positions) -> list[str]:
         return sorted({headers[i] for i in positions.values()})
 
     def take(positions: Positions) -> pa.Table:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            groups = row_groups or range(file.num_row_groups)
+        with opened() as file:
             table = file.read_row_groups(groups, names(positions))
-            skipped = sum(file.metadata.row_group(i).num_rows for i in range(groups.start))
         return numbered({column: table[headers[i]] for column, i in positions.items()}, skipped)
 
     def query(positions: Positions) -> str:
-        # DuckDB would meet a damaged page only later, inside dbt, and it checks no checksums.
-        # Read ahead, the whole file would stay in memory.
-        with pq.ParquetFile(path, page_checksum_verification=True, pre_buffer=False) as file:
-            for batch in file.iter_batches(columns=names(positions)):
+        with opened() as file:  # DuckDB would meet a damaged page only later, inside dbt
+            for batch in file.iter_batches(row_groups=groups, columns=names(positions)):
                 batch.validate(full=True)
         scan = (
             f"read_parquet({literal(glob.escape(str(path.absolute())))}, file_row_number = true, "
             "hive_partitioning = false)"
         )
+        if row_groups:
+            scan += f" where file_row_number between {skipped} and {end - 1}"
         return numbered_query(scan, positions, row="file_row_number + 1")
 
     can_number_rows = "file_row_number" not in map(str.lower, headers)
-    return Source(str(path), headers, take, query if can_number_rows and not row_groups else None)
+    return Source(str(path), headers, take, query if can_number_rows else None)

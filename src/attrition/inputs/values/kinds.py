@@ -76,7 +76,8 @@ def as_typed(
         return cell
     if kind is Kind.ID and (types.is_string(cell_type) or types.is_large_string(cell_type)):
         # Most ids need no cleaning, and there may be as many as there are rows.
-        return rf"case when regexp_full_match({cell}, '[\w#-]*\d[\w-]*') then {cell} end"
+        text = as_written(cell, cell_type)  # to Arrow, a UUID is a string too
+        return rf"case when regexp_full_match({text}, '[\w#-]*\d[\w-]*') then {text} end"
     if kind is Kind.INTEGER and types.is_integer(cell_type):
         return f"try_cast({cell} as bigint)"
     if kind is Kind.TIME and types.is_date(cell_type):

@@ -4,9 +4,12 @@
 {%- endmacro %}
 
 {% macro default__normalise_state(text) -%}
-    regexp_replace(lower(nfc_normalize(trim({{ text }}))), '[-\s\p{Z}]+', '_', 'g')
+    regexp_replace(
+        lower(nfc_normalize(trim({{ text }}, e' \t\r\n' || chr(160) || chr(8239) || chr(8203) || chr(65279)))),
+        '[-\s\p{Z}]+', '_', 'g'
+    )
 {%- endmacro %}
 
 {% macro spark__normalise_state(text) -%}
-    regexp_replace(lower(nfc_normalize(trim({{ text }}))), '[-\\s\\p{Z}]+', '_')
+    spell_state({{ text }})
 {%- endmacro %}

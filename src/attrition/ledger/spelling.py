@@ -17,12 +17,16 @@ def spell_id(model_id: object) -> str:
     text = storable(str(model_id), "model_id").strip(PADDING)
     if text in ALL_NULLS or re.fullmatch(r"\d([.,]\d+)?[eE]\+\d\d", text, re.ASCII):
         raise InputError(f"{text!r} cannot be a model_id: it reads as missing or as rounded.")
-    return unicodedata.normalize("NFC", re.sub(r"^(-?[0-9]+)\.0+$", r"\1", text))
+    if not re.fullmatch(r"-?[0-9]{1,3}\.000", text):  # which may be a number of thousands
+        text = re.sub(r"^(-?[0-9]+)\.0+$", r"\1", text)
+    return unicodedata.normalize("NFC", text)
 
 
 @lru_cache(maxsize=1024)
 def spell_state(state: str) -> str:
-    return _SEPARATORS.sub("_", unicodedata.normalize("NFC", state.strip(PADDING)).lower())
+    letters = unicodedata.normalize("NFC", state.strip(PADDING))
+    # Letter by letter, as DuckDB does: str.lower treats a dotted I and a final sigma otherwise.
+    return _SEPARATORS.sub("_", "".join(letter.lower()[0] for letter in letters))
 
 
 def storable(text: str, name: str) -> str:

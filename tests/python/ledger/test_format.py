@@ -175,8 +175,11 @@ def test_the_writer_spells_ids_and_states_as_the_reader_does():
         "a b",
         "\ufeffx",
         "\u0663.0",
+        "1.000",
+        "1234.000",
     ]
-    states = [" Pending-Retrain", "ON  BENCH", "a\u2003- b", "E\u0301", "a\tb\n"] * 2
+    states = [" Pending-Retrain", "ON  BENCH", "a\u2003- b", "E\u0301", "a\tb\n", "\ufeffx\u00a0"]
+    states += ["AKT\u0130F", "\u0395\u039d\u0395\u03a1\u0393\u039f\u03a3"] * 3
     read = read_models(ids, states)
     assert read["model_id"].to_pylist() == list(map(spell_id, ids))
     assert read["lifecycle_status"].to_pylist() == list(map(spell_state, states))

@@ -24,6 +24,7 @@ CASES = {
     "declared": ("Champion", [], set()),
     "reclassified": ("hibernating", [], set()),
     "spelled": ("pending_retrain", chain("spelled", "Pending Retrain"), set()),
+    "padded": ("demoted", chain("padded", "\u00a0demoted\t"), set()),
     "no_reason": ("demoted", chain("no_reason", "demoted", reason=""), set()),
     "null_reason": ("demoted", chain("null_reason", "demoted", reason=None), set()),
     "int_keys": ("demoted", chain("int_keys", "demoted", evidence={10: 1, 2: 1}), set()),

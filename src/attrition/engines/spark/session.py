@@ -5,13 +5,14 @@ import math
 import os
 import sys
 import threading
-import unicodedata
 import warnings
 from collections.abc import Mapping
 
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import udf
+
+from attrition.ledger.spelling import spell_state
 
 # The answers depend on these, so neither a profile nor a cluster's defaults can change them.
 REQUIRED = {
@@ -29,10 +30,10 @@ DEFAULTS = {
 }
 # Each can be set as spark.attrition.<name>.
 SIZES = {"keysPerTask": 20_000, "rowsPerTask": 1_000_000, "bytesOnDriver": 16 * 2**20}
-# DuckDB has these built in.
+# Spark has no log-gamma and no Unicode normalisation.
 _FUNCTIONS = {
     "lgamma": (lambda x: None if x is None else math.lgamma(x), "double"),
-    "nfc_normalize": (lambda text: text and unicodedata.normalize("NFC", text), "string"),
+    "spell_state": (lambda text: text and spell_state(text), "string"),
 }
 
 _lock = threading.Lock()

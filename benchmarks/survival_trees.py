@@ -15,17 +15,14 @@ from measure import Cost, apart, measure_fit
 from sksurv.ensemble import GradientBoostingSurvivalAnalysis, RandomSurvivalForest
 from sksurv.util import Surv
 from verdicts import Result, faster, run_alone
-from warehouse import built, business_inputs, default_build
+from warehouse import SIGNALS, built, business_inputs, default_build
 
 from attrition.churn.risk.comparison import BRIER_WEEKS
 from attrition.churn.risk.concordance import concordance
 from attrition.churn.risk.models import LONGEST_FOLLOW_UP, fit_model, snapshot_task
 from attrition.churn.segments import split_segments
 
-TABLES = (
-    *("churn_sample", "churn_customer_weeks", "churn_customer_spans"),
-    *("stg_attributes", "churn_signals"),
-)
+TABLES = ("churn_sample", "churn_customer_weeks", "churn_customer_spans", "stg_attributes")
 
 
 def snapshots(customers):
@@ -37,7 +34,7 @@ def snapshots(customers):
     with built(unsampled, " ".join(f"+{name}" for name in TABLES)) as db:
         tables = [db.sql(f"from main_internal.{name}").to_arrow_table() for name in TABLES]
     splits = {}
-    for segment in split_segments(*tables):
+    for segment in split_segments(SIGNALS, *tables):
         panel, (task, held_out) = segment.panel, snapshot_task(segment)
         is_sampled, lesson = panel.customer < sampled[segment.name], task.lesson
         everyone = panel.follow(panel.snapshots(), LONGEST_FOLLOW_UP)

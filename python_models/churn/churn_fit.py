@@ -1,8 +1,9 @@
 from typing import Any
 
 from attrition.churn.scoring import SCHEMA, score_segment
-from attrition.churn.segments import fit_each, split_segments
+from attrition.churn.segments import by_segment
 from attrition.engines import engine_of
+from attrition.settings import Settings
 
 
 def model(dbt: Any, session: Any) -> Any:
@@ -10,10 +11,8 @@ def model(dbt: Any, session: Any) -> Any:
     weeks = dbt.ref("attrition", "churn_customer_weeks")
     spans = dbt.ref("attrition", "churn_customer_spans")
     attributes = dbt.ref("attrition", "stg_attributes")
-    signals = dbt.ref("attrition", "churn_signals")
+    given = dbt.ref("attrition", "settings")
     engine = engine_of(session)
-
-    def fit(*tables: Any) -> Any:
-        return fit_each(split_segments(*tables), score_segment, SCHEMA)
-
-    return engine.spread(fit, SCHEMA, sample, weeks, spans, attributes, signals, by="segment")
+    settings = Settings.from_table(engine.fetch(given))
+    fit = by_segment(score_segment, SCHEMA, settings.signals)
+    return engine.spread(fit, SCHEMA, sample, weeks, spans, attributes, by="segment")

@@ -1,7 +1,8 @@
 from typing import Any
 
-from attrition.churn.segments import fit_each, split_segments
+from attrition.churn.segments import by_segment
 from attrition.engines import engine_of
+from attrition.settings import Settings
 from attrition.validation.risk_mistakes import SCHEMA, mistake_rows
 
 
@@ -10,14 +11,9 @@ def model(dbt: Any, session: Any) -> Any:
     weeks = dbt.ref("attrition", "churn_customer_weeks")
     spans = dbt.ref("attrition", "churn_customer_spans")
     attributes = dbt.ref("attrition", "stg_attributes")
-    signals = dbt.ref("attrition", "churn_signals")
     hazards = dbt.ref("attrition", "validation_hazards")
-
-    def fit(*tables: Any) -> Any:
-        *panel, truth = tables
-        return fit_each(
-            split_segments(*panel), lambda segment: mistake_rows(segment, truth), SCHEMA
-        )
-
-    inputs = (sample, weeks, spans, attributes, signals, hazards)
-    return engine_of(session).spread(fit, SCHEMA, *inputs, by="segment")
+    given = dbt.ref("attrition", "settings")
+    engine = engine_of(session)
+    settings = Settings.from_table(engine.fetch(given))
+    fit = by_segment(mistake_rows, SCHEMA, settings.signals)
+    return engine.spread(fit, SCHEMA, sample, weeks, spans, attributes, hazards, by="segment")

@@ -91,6 +91,11 @@ class Settings(StrictModel):
     def horizon_periods(self) -> int:
         return self.horizon or self.periods_per_year
 
+    @property
+    def signals(self) -> list[str]:
+        """The user's names for signal_1, signal_2 and so on."""
+        return self.activity.signals if self.activity else []
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if (self.predictions or self.ledger) and not self.models:
@@ -114,7 +119,7 @@ class Settings(StrictModel):
     @model_validator(mode="after")
     def _check_churn_groups(self) -> Self:
         if not (self.activity or self.customers):
-            return self  # The demo's attributes are not among the variables.
+            return self
         attributes = self.customers.attributes if self.customers else []
         clusters = [] if self.churn_cluster_by in (None, "customer_id") else [self.churn_cluster_by]
         for variable, names in (

@@ -3,8 +3,6 @@ models:
     description: >
       One row for each customer, with an integer key and their dates as weeks. Week -1 ends on the as-of date.
       `entry_week` is their first week at risk, which is delayed for customers older than the activity data.
-  - name: churn_signals
-    description: One row for each signal, with the user's name for it.
   - name: churn_activity_weeks
     description: One row for each customer and week that has any activity or refund.
   - name: churn_lapse_rules

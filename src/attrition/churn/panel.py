@@ -41,7 +41,7 @@ class Panel:
     behaviour: Mapping[str, NDArray[Any]]
 
     @classmethod
-    def from_table(cls, table: pa.Table, customer: Integers, signals: Sequence[str] = ()) -> Self:
+    def from_table(cls, table: pa.Table, customer: Integers, signals: Sequence[str]) -> Self:
         """Every column that is not part of the interval structure is a covariate."""
         week = table["week"].to_numpy()
         order = np.lexsort((week, customer))
@@ -116,11 +116,6 @@ class Cohort:
         """Meaningful where `seen` reaches `weeks`. With churn inferred, an event is a return."""
         lost: Flags = (self.event & (self.duration <= weeks)) != is_inferred
         return lost
-
-
-def signal_names(signals: pa.Table) -> list[str]:
-    """The user's names for signal_1, signal_2 and so on."""
-    return list(signals.sort_by("signal_number")["signal_name"].to_pylist())
 
 
 def _public_name(column: str, signals: Sequence[str], taken: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """Split the SQL panel into segments, and gather what is fitted on each into one table."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from attrition.arrays import Integers
-from attrition.churn.panel import Panel, signal_names
+from attrition.churn.panel import Panel
 
 FEWEST_EVENTS = 10
 SEGMENTS_AT_ONCE = 2  # each holds up to a gigabyte
@@ -30,7 +30,7 @@ class Segment:
 
 
 def split_segments(
-    sample: pa.Table, weeks: pa.Table, spans: pa.Table, attributes: pa.Table, signals: pa.Table
+    signals: Sequence[str], sample: pa.Table, weeks: pa.Table, spans: pa.Table, attributes: pa.Table
 ) -> Iterator[Segment]:
     """A segment's panel is its `weeks`, or its `spans` if it has no activity."""
     everyone = sample.to_pandas().sort_values("draw")
@@ -49,9 +49,7 @@ def split_segments(
             views = [rows.filter(pc.invert(rows[flag])) for flag in ("is_lapsed", "was_lapsed")]
         panels = [
             Panel.from_table(
-                view,
-                pd.Index(keys).get_indexer(view["customer_key"].to_numpy()),
-                signal_names(signals),
+                view, pd.Index(keys).get_indexer(view["customer_key"].to_numpy()), signals
             )
             for view in views
         ]
@@ -59,15 +57,23 @@ def split_segments(
         yield Segment(str(name), is_inferred, panels[0], panels[-1], own, keys)
 
 
-def fit_each(
-    segments: Iterable[Segment], fit: Callable[[Segment], Iterable[Row]], schema: pa.Schema
-) -> pa.Table:
-    def rows_of(segment: Segment) -> pa.Table:
-        rows = [{"segment": segment.name, **row} for row in fit(segment)]
-        return pa.Table.from_pylist(rows, schema=schema)
+def by_segment(
+    fit: Callable[..., Iterable[Row]], schema: pa.Schema, signals: Sequence[str]
+) -> Callable[..., pa.Table]:
+    """`fit` as a function of the tables of `split_segments`. Any further tables go on to `fit`."""
 
-    with ThreadPoolExecutor(SEGMENTS_AT_ONCE) as threads:
-        return pa.concat_tables([schema.empty_table(), *threads.map(rows_of, segments)])
+    def fit_tables(
+        sample: pa.Table, weeks: pa.Table, spans: pa.Table, attributes: pa.Table, *more: pa.Table
+    ) -> pa.Table:
+        def rows_of(segment: Segment) -> pa.Table:
+            rows = [{"segment": segment.name, **row} for row in fit(segment, *more)]
+            return pa.Table.from_pylist(rows, schema=schema)
+
+        segments = split_segments(signals, sample, weeks, spans, attributes)
+        with ThreadPoolExecutor(SEGMENTS_AT_ONCE) as threads:
+            return pa.concat_tables([schema.empty_table(), *threads.map(rows_of, segments)])
+
+    return fit_tables
 
 
 def note(reason: str, needed: str) -> Row:

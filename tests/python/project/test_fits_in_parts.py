@@ -18,7 +18,7 @@ from attrition.churn.changes.tables import (
 )
 from attrition.churn.panel import NEVER
 from attrition.churn.routes.fit import fit_routes
-from attrition.churn.segments import fit_each, split_segments
+from attrition.churn.segments import by_segment
 from attrition.forecast.fit import fit_forecasts
 from attrition.settings import Settings
 
@@ -142,10 +142,9 @@ def test_risk_for_a_segment(fit, schema):
     attributes = people | {"attribute": ["plan"] * len(KEYS)}
     attributes |= {"attribute_value": np.array(["x", "y"])[KEYS % 2]}
     attributes |= {"attribute_number": pa.nulls(len(KEYS), pa.float64())}
-    signals = {"signal_number": [1], "signal_name": ["tickets"]}
     assert_same_in_parts(
-        lambda *tables: fit_each(split_segments(*tables), fit, schema),
-        [pa.table(each) for each in (sample, weeks, spans, attributes, signals)],
+        by_segment(fit, schema, ["tickets"]),
+        [pa.table(each) for each in (sample, weeks, spans, attributes)],
         BY_SEGMENT,
     )
 

@@ -13,7 +13,6 @@ models as (
 )
 
 select
-    predictions.prediction_id,
     predictions.model_id,
     predictions.created_at,
     cast(date_trunc('month', predictions.created_on) as date) as created_month,

@@ -97,7 +97,6 @@ posterior as (
 
 select
     pool.n,
-    pool.hits,
     pool.hit_rate,
     pool.full_hit_share,
     pool.flips_each,

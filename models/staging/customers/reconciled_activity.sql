@@ -11,7 +11,6 @@ customers as (
 select
     activity.segment,
     activity.customer_id,
-    activity.occurred_at,
     activity.occurred_on,
     customers.cohort_index,
     activity.revenue,

@@ -36,7 +36,6 @@ select
     segment,
     stored_id,
     customer_id,
-    occurred_at,
     occurred_on,
     revenue,
     order_id,

@@ -1,10 +1,6 @@
 {{ config(enabled=attrition.is_on('triangle')) }}
 
-with settings as (
-    select * from {{ ref('attrition', 'settings') }}
-),
-
-clock as (
+with clock as (
     select * from {{ ref('attrition', 'customer_clock') }}
 ),
 
@@ -41,7 +37,6 @@ select
     amounts.segment,
     amounts.metric,
     amounts.cohort,
-    {{ attrition.period_index('amounts.cohort') }} as cohort_index,
     amounts.age,
     amounts.amount,
     case
@@ -53,4 +48,3 @@ select
     end as outcome
 from amounts
 cross join clock
-cross join settings

@@ -3,7 +3,6 @@
 select
     activity.segment,
     activity.customer_id,
-    activity.occurred_at,
     activity.occurred_on,
     activity.cohort_index,
     calendar.period_index,

@@ -14,7 +14,6 @@ clock as (
 
 select
     spells.customer_key,
-    spells.segment,
     spells.churn_week,
     truth.mechanism,
     case

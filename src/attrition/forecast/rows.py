@@ -25,7 +25,7 @@ KINDS = {
         "metric", "origin_index periods", f"existing_cohorts new_cohorts {BOUNDED} previous"
     ),
     "backtest": _struct("metric", "origin_index horizon", f"{BOUNDED} actual"),
-    "coverage": _struct("metric scope", "origin_index intervals below above"),
+    "coverage": _struct("metric scope", "intervals below above"),
     "member": _struct("metric candidate", real="weight"),
     "retention": _struct("counted", real="alpha beta log_likelihood"),
     "score": _struct(

@@ -154,7 +154,6 @@ class SegmentForecast:
                     yield {
                         "metric": metric,
                         "scope": level,
-                        "origin_index": made.origin,
                         "intervals": int(known.sum()),
                         "below": int((made.actual < lower - slack)[known].sum()),
                         "above": int((made.actual > upper + slack)[known].sum()),

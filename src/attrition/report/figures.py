@@ -100,11 +100,11 @@ def tooltips(tips: Sequence[str]) -> Json:
     return {"hovertext": lines, "hoverinfo": "text"}
 
 
-def rule(along: str, at: float, dash: str = "dot") -> Json:
+def rule(along: str, at: float) -> Json:
     """A reference line at a value of the axis `along`, across the whole plot."""
     across = "y" if along == "x" else "x"
     ends = {f"{along}0": at, f"{along}1": at, f"{across}0": 0, f"{across}1": 1}
-    style = {"color": GREY, "width": 1, "dash": dash}
+    style = {"color": GREY, "width": 1, "dash": "dot"}
     return {"type": "line", f"{across}ref": "paper", "line": style, **ends}
 
 
@@ -134,7 +134,7 @@ def by_metric(rows: Sequence[Row], draw: Callable[[list[Row]], View | None]) -> 
 
 
 def table(columns: Sequence[tuple[str, str, str]], rows: Sequence[Row], **more: Any) -> Json:
-    """Each column is its name, its heading and a format that report.js knows."""
+    """Each column is its name, its heading and a format that tables.js knows."""
     return {
         "columns": [
             {"name": name, "heading": heading, "format": kind} for name, heading, kind in columns

@@ -30,7 +30,6 @@ class Business:
     `truth` has, for each customer:
     - `mechanism`;
     - `onset_on`, the Monday on which it took hold, null if it never did while they were observed;
-    - `habitual_gap_weeks`, the mean gap between their orders before any onset;
     - `base_hazard`, their weekly hazard when nothing is wrong;
     - `weekly_hazard`, the true hazard in each Monday-to-Sunday week from sign-up to the end of
       their follow-up. Its length gives the outcome away, so read one week of it at a time.
@@ -85,7 +84,6 @@ def _truth(people: Population, lives: Lives, independent_churn: bool) -> dict[st
     return {
         "mechanism": _labels(population.MECHANISMS, people.mechanism),
         "onset_on": _timestamps(onset_day, 0, people.onset_week > last_week).cast(pa.date32()),
-        "habitual_gap_weeks": pa.array(1 / people.order_rate),
         "base_hazard": pa.array(base_hazard),
         "weekly_hazard": pa.ListArray.from_arrays(offsets, lives.hazard.T[at_risk]),
     }

@@ -1,1 +1,1 @@
-"""Spark, which needs the `spark` extra and Java. Nothing else imports these modules."""
+"""Spark, which needs the `spark` extra and Java. Only the `spark` target imports these."""

@@ -16,7 +16,7 @@ from attrition.forecast.triangle import Triangle
 def forecast_grid(
     triangle: Triangle, specifications: Sequence[Specification], horizon: int, max_ratio: float
 ) -> Floats:
-    """[specification, cohort, horizon], with no gaps. An infinite `max_ratio` lifts the guard."""
+    """[specification, cohort, horizon], with no gaps."""
 
     @cache
     def evidence(basis: Basis) -> Evidence:

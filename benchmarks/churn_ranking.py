@@ -8,7 +8,7 @@ shows for the 13 weeks that followed. The peers see the same rows.
 
 import numpy as np
 import pandas as pd
-from measure import PROJECT
+from measure import DATA
 from scipy.optimize import minimize
 from scipy.special import betaln, gammaln
 from warehouse import built
@@ -17,7 +17,6 @@ from attrition.arrays import Floats
 from attrition.churn.panel import HORIZON_WEEKS
 from attrition.churn.risk.concordance import concordance
 
-DATA = PROJECT.parent / "shared" / "data"
 CASES = {
     "online_retail_ii/activity.csv": ["2010-12-08", "2011-03-10", "2011-06-09", "2011-09-09"],
     "contributors/rails.csv": ["2018-12-31"],

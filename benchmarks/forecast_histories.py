@@ -1,14 +1,12 @@
 """Histories for the forecast benchmark: the reference files, and simulated businesses."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
+from measure import DATA
 
 from attrition.forecast.history import History
 from attrition.forecast.triangle import Triangle
 
-DATA = Path(__file__).absolute().parents[2] / "shared" / "data"
 FILES = {
     "online_retail_ii": "online_retail_ii/activity.csv",
     "rails": "contributors/rails.csv",

@@ -15,6 +15,7 @@ import yaml
 from threadpoolctl import threadpool_limits
 
 PROJECT = Path(__file__).parents[1]
+DATA = PROJECT.parent / "shared" / "data"
 
 
 @dataclass(frozen=True)

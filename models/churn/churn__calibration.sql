@@ -44,10 +44,8 @@ select
     deciles.lost,
     deciles.predicted,
     cast(deciles.lost as double) / deciles.customers as observed,
-    {{ attrition.wilson_bound('lower', 'deciles.lost', 'deciles.customers', z=1.96) }}
-        as observed_lower,
-    {{ attrition.wilson_bound('upper', 'deciles.lost', 'deciles.customers', z=1.96) }}
-        as observed_upper,
+    {{ attrition.wilson_bound('lower', 'deciles.lost', 'deciles.customers') }} as observed_lower,
+    {{ attrition.wilson_bound('upper', 'deciles.lost', 'deciles.customers') }} as observed_upper,
     deciles.model
 from deciles
 cross join clock

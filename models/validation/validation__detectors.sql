@@ -10,7 +10,7 @@ truth as (
 
 windows as (
     select * from {{ ref('attrition', 'churn_change_windows') }}
-    where last_week - first_week + 1 >= 8
+    where last_week - first_week + 1 >= {{ attrition.churn_fewest_weeks() }}
 ),
 
 -- Weeks count from the start of each series. In calendar weeks, sign-up dates alone would

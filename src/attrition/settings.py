@@ -29,6 +29,7 @@ Weekday = Annotated[
     Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
     _any_case,
 ]
+HandoverMethod = Literal["per_age_decay", "pooled_decay", "carry_flat", "active_times_conversion"]
 
 
 def _iso_day(given: object) -> date:
@@ -47,9 +48,7 @@ class RetirementRule(StrictModel):
 
 class Handover(StrictModel):
     age: Annotated[int, Field(ge=1, le=10_000)]
-    method: Literal["per_age_decay", "pooled_decay", "carry_flat", "active_times_conversion"] = (
-        "per_age_decay"
-    )
+    method: HandoverMethod = "per_age_decay"
 
 
 class Settings(StrictModel):

@@ -2,6 +2,7 @@
 
 {% set route_weeks = attrition.churn_route_weeks() %}
 {% set fewest = attrition.churn_fewest_for_routes() %}
+{% set fewest_weeks = attrition.churn_fewest_weeks() %}
 
 with customers as (
     select * from {{ ref('attrition', 'churn_warnings') }}
@@ -61,7 +62,8 @@ notes as (
     union all
     select
         segment,
-        'No warning could be measured: nobody was lost after 8 whole weeks.' as reason,
+        'No warning could be measured: nobody was lost after {{ fewest_weeks }} whole weeks.'
+            as reason,
         'lost customers with some history' as needed
     from segments
     where has_activity and lost_examined = 0

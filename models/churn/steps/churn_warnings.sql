@@ -2,7 +2,7 @@
 
 {% set horizon = attrition.churn_horizon() %}
 {% set route_weeks = attrition.churn_route_weeks() %}
-{% set fewest_weeks = 8 %}
+{% set fewest_weeks = attrition.churn_fewest_weeks() %}
 
 with customers as (
     select * from {{ ref('attrition', 'churn_customers') }}

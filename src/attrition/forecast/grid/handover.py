@@ -1,13 +1,16 @@
 """Ways to carry a cohort on once it passes a switch age."""
 
+from typing import get_args
+
 import numpy as np
 
 from attrition.arrays import Floats
 from attrition.forecast.grid.guard import is_outlier
 from attrition.forecast.grid.prior_cohorts import Evidence, at_ages
 from attrition.forecast.triangle import Triangle, ratio
+from attrition.settings import HandoverMethod
 
-METHODS = ("per_age_decay", "pooled_decay", "carry_flat", "active_times_conversion")
+METHODS = get_args(HandoverMethod)
 WINDOW = 6
 
 

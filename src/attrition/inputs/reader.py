@@ -32,14 +32,13 @@ def stream_input(
 ) -> duckdb.DuckDBPyRelation | pa.Table:
     """The same rows as a query on dbt's connection, which a large input passes through.
 
-    dbt would bury a raised message in a traceback, so it goes in the column `problem` instead.
     Activity that can stay in its files gives one row, with a `view_query` for dbt to create.
     """
     try:
         given = partial(source_from_relation, relation=relation)
         rows = _query(db, name, settings, given, "customer_id" if name == "activity" else "")
     except InputError as error:
-        return pa.table({"problem": [str(error)]})
+        return problem_table(error)
     query = f"select * exclude (part), cast(null as varchar) as problem from ({rows})"
     path = settings.activity.path if name == "activity" and settings.activity else None
     if not (path and needs_only_files(query)):
@@ -49,7 +48,16 @@ def stream_input(
         "Build everything again, or select `read_activity+`."
     )
     view_query = while_unchanged(query, find_files(path), changed)
-    return pa.table({"view_query": [view_query], "problem": pa.nulls(1, pa.string())})
+    return with_no_problem(pa.table({"view_query": [view_query]}))
+
+
+def problem_table(error: InputError) -> pa.Table:
+    """dbt would bury a raised message in a traceback, so it goes in a column for a hook to show."""
+    return pa.table({"problem": [str(error)]})
+
+
+def with_no_problem(rows: pa.Table) -> pa.Table:
+    return rows.append_column("problem", pa.nulls(len(rows), pa.string()))
 
 
 @contextmanager

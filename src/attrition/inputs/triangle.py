@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from attrition.errors import InputError
 from attrition.inputs.config import CohortsConfig
-from attrition.inputs.reader import read_input
+from attrition.inputs.reader import naming, problem_table, read_input, with_no_problem
 from attrition.inputs.values.spellings import AmbiguousColumnError
 from attrition.inputs.values.times import parse_times
 from attrition.settings import PERIODS_PER_YEAR, Settings
@@ -41,14 +41,11 @@ _WEEK_ENDS = {
 def read_triangle_or_problem(settings: Settings, relation: pa.Table | None = None) -> pa.Table:
     """The triangle's rows, with `cohort` as its period's first day and each cell's `period_end`."""
     try:
-        table = read_input("cohorts", settings, relation)
+        table = with_no_problem(read_input("cohorts", settings, relation))
+        with naming("cohorts"):
+            cells = _place(table.to_pandas(), settings) if len(table) else None
     except InputError as error:
-        return pa.table({"problem": [str(error)]})
-    table = table.append_column("problem", pa.nulls(len(table), pa.string()))
-    try:
-        cells = _place(table.to_pandas(), settings) if len(table) else None
-    except InputError as error:
-        return pa.table({"problem": [f"attrition_cohorts: {error}"]})
+        return problem_table(error)
     table = table.drop_columns("cohort")
     for name in ("cohort", "period_end"):
         days = [] if cells is None else cells[name].to_numpy("datetime64[D]")

@@ -21,7 +21,7 @@ from attrition.inputs.formats.sources import source_from_table
 from attrition.inputs.parsing import NO_ROWS
 from attrition.inputs.parts import Part, check_same_columns, file_parts, part_of
 from attrition.inputs.pieces import Survey, file_pieces, read_piece, survey
-from attrition.inputs.reader import naming, read_input
+from attrition.inputs.reader import naming, problem_table, read_input, with_no_problem
 from attrition.inputs.values.guests import refuse_likely_guest
 from attrition.settings import Settings
 
@@ -44,7 +44,7 @@ class Pieces:
             try:
                 with naming(name):
                     for parts in load(batches):
-                        yield from _with_no_problem(function(parts)).to_batches()
+                        yield from with_no_problem(function(parts)).to_batches()
             except InputError as error:
                 yield pa.RecordBatch.from_pylist([{"problem": str(error)}], schema)
 
@@ -59,10 +59,10 @@ def spread_input(
         with naming(name):
             pieces = config and _split(spark, name, config, relation)
         if not (config and pieces):
-            return _with_no_problem(read_input(name, settings))
+            return with_no_problem(read_input(name, settings))
         return _read(spark, pieces, config, settings.timezone)
     except InputError as error:
-        return pa.table({"problem": [str(error)]})
+        return problem_table(error)
 
 
 def _split(
@@ -123,7 +123,7 @@ def _read(spark: SparkSession, pieces: Pieces, config: InputConfig, timezone: st
     with naming(name):
         check_same_columns(list(whole.layouts.values()))
         read = partial(read_piece, name, config, timezone, whole=whole)
-        rows = pieces.apply(read, _with_no_problem(read([NO_ROWS], whole=Survey())).schema)
+        rows = pieces.apply(read, with_no_problem(read([NO_ROWS], whole=Survey())).schema)
         if isinstance(config, ActivityConfig) and config.guest_ids is None:
             rows = rows.persist(StorageLevel.DISK_ONLY)
             refuse_likely_guest(lambda sql: spark.sql(sql, rows=rows).collect(), "{rows}")
@@ -136,7 +136,3 @@ def _finding(row: Row) -> Finding:
 
 def _merge(a: Finding, b: Finding) -> Finding:
     return a[0] + b[0], sorted(a[1] + b[1])[:1]
-
-
-def _with_no_problem(rows: pa.Table) -> pa.Table:
-    return rows.append_column("problem", pa.nulls(len(rows), pa.string()))

@@ -15,8 +15,6 @@ models:
     description: One row for each candidate rule, from the seed and `attrition_retirement_rules`.
   - name: audit_rule_outcomes
     description: What each rule removes on each past date, and today, where `replayed_on` is null.
-  - name: audit_reconciliation
-    description: Rows used and set aside, for each audit input and reason.
   - name: audit_notes
     description: What the audit could not tell, and what it would need.
 

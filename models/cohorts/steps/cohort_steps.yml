@@ -6,8 +6,6 @@ models:
       One row for each segment, metric, cohort and age whose value is known, from the panel or from
       a ready-made triangle. Values are for their own period, never cumulative. `cohort_size` is
       null for a triangle.
-  - name: cohort_reconciliation
-    description: The rows of a ready-made triangle, counted by outcome.
   - name: cohort_notes
     description: What the cohort tables could not show.
   - name: cohort_customer_periods

@@ -11,9 +11,9 @@ from attrition.errors import InputError
 from attrition.inputs.columns import columns_of, match_headers
 from attrition.inputs.config import InputConfig
 from attrition.inputs.formats.files import find_files, open_file, reading
+from attrition.inputs.formats.ledger_text import take_stored_text
 from attrition.inputs.formats.sources import Source
 from attrition.inputs.formats.sqlite import is_sqlite
-from attrition.ledger.exports import take_stored_text
 
 
 @dataclass(frozen=True)

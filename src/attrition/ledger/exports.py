@@ -1,19 +1,17 @@
-"""Copies of a ledger as CSV or Parquet, and reading them back to the stored text."""
+"""Copies of a ledger as CSV or Parquet."""
 
 import csv
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from attrition.errors import InputError
-from attrition.inputs.formats.sources import Positions, Source
 from attrition.ledger.files import replacing
-from attrition.ledger.format import FORMAT, FORMAT_COLUMN, Entry, check_format
+from attrition.ledger.format import FORMAT, FORMAT_COLUMN, Entry
 from attrition.ledger.tables import BATCH_ROWS
 
 # True on a row whose texts lose one leading apostrophe, if they have one, when they are read.
@@ -58,34 +56,3 @@ def _write_parquet(entries: Iterable[Entry], path: Path) -> int:
             writer.write_batch(pa.record_batch(columns, schema=_SCHEMA))
             count += len(batch)
     return count
-
-
-def take_stored_text(source: Source, match: Callable[[], Positions]) -> pa.Table:
-    """The ledger's rows from any source, with its version checked and any escapes removed."""
-    markers = {
-        name: position
-        for position, header in enumerate(source.headers)
-        if (name := header.lower()) in (FORMAT_COLUMN, ESCAPED_COLUMN)
-    }
-    try:
-        positions = match()
-    except InputError:
-        if FORMAT_COLUMN in markers:  # a newer format is the likelier cause, and the useful one
-            _check_versions(source.take(markers), source.name)
-        raise
-    table = source.take(positions | markers)
-    if FORMAT_COLUMN in markers:
-        _check_versions(table, source.name)
-    columns = {name: table[name] for name in (*positions, "source_row")}
-    if ESCAPED_COLUMN in markers:
-        is_escaped = pc.equal(pc.utf8_lower(table[ESCAPED_COLUMN].cast(pa.string())), "true")
-        for name, cells in columns.items():
-            if cells.type in (pa.string(), pa.large_string()):
-                has_escape = pc.and_(is_escaped, pc.starts_with(cells, "'")).fill_null(False)
-                columns[name] = pc.if_else(has_escape, pc.utf8_slice_codeunits(cells, 1), cells)
-    return pa.table(columns)
-
-
-def _check_versions(table: pa.Table, name: str) -> None:
-    for version in table[FORMAT_COLUMN].unique().to_pylist():
-        check_format(version, FORMAT, f"the ledger in {name}")

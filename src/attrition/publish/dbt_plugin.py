@@ -1,4 +1,7 @@
-"""Gives dbt's SQL hooks the function `attrition_publish`, since SQL cannot swap files."""
+"""Gives dbt's SQL hooks the function `attrition_publish`, since SQL cannot swap files.
+
+As the first of our code that dbt loads, it also sets the run's garbage collection.
+"""
 
 import gc
 from pathlib import Path

@@ -62,7 +62,7 @@ union all
 select
     'churn' as part,
     segment,
-    'The risk models learn from a random ' || sampled || ' of ' || customers
+    'The risk models and hazard ratios learn from a random ' || sampled || ' of ' || customers
     || ' customers. Everyone at risk is still scored.' as reason,
     'a larger attrition_churn_sample_weeks, to learn from more' as needed
 from samples

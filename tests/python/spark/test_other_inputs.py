@@ -10,17 +10,20 @@ from attrition.simulate.business import simulate_business
 from attrition.simulate.pool import simulate_pool
 
 MODELS_ONLY = "build --exclude test_type:generic"
+# Spark's defaults, which the other cases turn off to save time.
+USUAL_PLANS = {
+    "spark.sql.codegen.wholeStage": "true",
+    "spark.sql.codegen.factoryMode": "FALLBACK",
+    "spark.sql.adaptive.enabled": "true",
+}
 
 
 def test_the_demo_passes_every_test_with_executors_in_their_own_processes(build, tmp_path):
     cluster = {
         "spark.master": "local-cluster[2,1,2048]",
         "spark.executor.extraJavaOptions": QUICK_START,
-        "spark.sql.codegen.wholeStage": "true",
-        "spark.sql.codegen.factoryMode": "FALLBACK",
-        "spark.sql.adaptive.enabled": "true",
     }
-    on_spark = run_on_spark(tmp_path, {}, **cluster)
+    on_spark = run_on_spark(tmp_path, {}, **cluster, **USUAL_PLANS)
     assert on_spark.returncode == 0, on_spark.output
     assert differences(build({}), on_spark) == []
 
@@ -84,7 +87,7 @@ def test_too_little_data_is_the_same_answer(build, tmp_path, files):
     for name, text in files.items():
         (tmp_path / f"{name}.csv").write_text(text)
     variables = {f"attrition_{name}": str(tmp_path / f"{name}.csv") for name in files}
-    on_spark = run_on_spark(tmp_path / "spark", variables, MODELS_ONLY)
+    on_spark = run_on_spark(tmp_path / "spark", variables, MODELS_ONLY, **USUAL_PLANS)
     assert differences(build(variables), on_spark) == [], on_spark.output
 
 
@@ -115,6 +118,22 @@ def test_bad_input_stops_the_build_in_plain_words_and_a_second_build_recovers(tm
     assert rebuilt.returncode == 0, rebuilt.output
     rows = pd.read_parquet(tmp_path / "spark/tables/attrition_internal.db/read_activity")
     assert (len(rows), rows.customer_id.count()) == (3000, 1500)
+
+
+def test_the_driver_reads_only_a_small_database_table(tmp_path, monkeypatch):
+    url = f"sqlite:///{tmp_path / 'shop.sqlite'}"
+    orders = pd.DataFrame({"customer_id": ["a", "b", "c"], "occurred_at": "2024-01-05"})
+    orders.to_sql("orders", url)
+    orders[:2].to_sql("customers", url)
+    monkeypatch.setenv("SHOP_URL", url)
+    variables = {
+        "attrition_activity": {"url_env": "SHOP_URL", "table": "orders"},
+        "attrition_customers": {"url_env": "SHOP_URL", "table": "customers"},
+    }
+    readers, limit = "+read_activity +read_customers", {"spark.attrition.rowsOnDriver": 2}
+    stopped = run_on_spark(tmp_path / "spark", variables, "build", readers, **limit)
+    assert "table orders has 3 rows, and Spark's driver reads at most 2" in stopped.output
+    assert stopped.status("read_customers") == "success"
 
 
 def test_a_host_project_reads_a_spark_table_as_a_source(tmp_path):

@@ -16,6 +16,7 @@ from attrition.engines.spark.tables import spark_schema
 from attrition.errors import InputError
 from attrition.inputs.columns import columns_of, match_headers
 from attrition.inputs.config import ActivityConfig, InputConfig
+from attrition.inputs.formats.database import open_table
 from attrition.inputs.formats.files import find_files
 from attrition.inputs.formats.sources import source_from_table
 from attrition.inputs.parsing import NO_ROWS
@@ -68,7 +69,7 @@ def spread_input(
 def _split(
     spark: SparkSession, name: str, config: InputConfig, relation: DataFrame
 ) -> Pieces | None:
-    """None for a database table or small files, which the executors may not be able to reach."""
+    """None for a small database table or small files, which executors may not be able to reach."""
     rows_each = size_setting(spark, "rowsPerTask")
     if config.relation_name:
         if name != "ledger":  # whose export has columns that say how to read it
@@ -76,12 +77,25 @@ def _split(
             headers = [relation.columns[position] for position in sorted({*found.values()})]
             relation = relation.select(*("`" + each.replace("`", "``") + "`" for each in headers))
         return Pieces(name, relation, partial(_load_rows, name, config, rows_each))
-    files = find_files(config.path) if config.path else []
+    if not config.path:
+        _refuse_large_table(config, size_setting(spark, "rowsOnDriver"))
+        return None
+    files = find_files(config.path)
     if sum(path.stat().st_size for path in files) <= size_setting(spark, "bytesOnDriver"):
         return None
     listed = [piece for path in files for piece in file_pieces(path.absolute(), rows_each)]
     numbers = spark.range(len(listed), numPartitions=len(listed))
     return Pieces(name, numbers, partial(_load_files, name, config, listed))
+
+
+def _refuse_large_table(config: InputConfig, most_rows: int) -> None:
+    with open_table(config) as source:
+        if source.count and (rows := source.count()) > most_rows:
+            raise InputError(
+                f"{source.name} has {rows:,} rows, and Spark's driver reads at most {most_rows:,}. "
+                "Make it a Spark table `using jdbc` and name that with `source`, or raise "
+                "spark.attrition.rowsOnDriver."
+            )
 
 
 def _load_files(

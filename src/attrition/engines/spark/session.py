@@ -29,7 +29,12 @@ DEFAULTS = {
     "spark.ui.showConsoleProgress": "false",
 }
 # Each can be set as spark.attrition.<name>.
-SIZES = {"keysPerTask": 20_000, "rowsPerTask": 1_000_000, "bytesOnDriver": 16 * 2**20}
+SIZES = {
+    "keysPerTask": 20_000,
+    "rowsPerTask": 1_000_000,
+    "rowsOnDriver": 1_000_000,
+    "bytesOnDriver": 16 * 2**20,
+}
 # Spark has no log-gamma and no Unicode normalisation.
 _FUNCTIONS = {
     "lgamma": (lambda x: None if x is None else math.lgamma(x), "double"),

@@ -30,6 +30,7 @@ def open_table(config: InputConfig) -> Iterator[Source]:
             raise InputError(f"the database in {place} has no {name}.{hint} Correct `table`.")
         columns = inspector.get_columns(table_name, schema or None)
         headers = [column["name"] for column in columns]
+        rows_in = sa.table(table_name, schema=schema or None)
 
         def stored(key: str, position: int) -> sa.ColumnElement[Any]:
             # Untyped: SQLite can hold any value under any declared type.
@@ -40,7 +41,7 @@ def open_table(config: InputConfig) -> Iterator[Source]:
 
         def take(positions: Positions) -> pa.Table:
             wanted = [stored(*place).label(f"c{n}") for n, place in enumerate(positions.items())]
-            query = sa.select(*wanted).select_from(sa.table(table_name, schema=schema or None))
+            query = sa.select(*wanted).select_from(rows_in)
             records = connection.execute(query, execution_options={"stream_results": True})
             schema_of_texts = pa.schema((column, pa.string()) for column in positions)
             batches = [
@@ -50,7 +51,10 @@ def open_table(config: InputConfig) -> Iterator[Source]:
             table = pa.Table.from_batches(batches, schema_of_texts)
             return numbered(dict(zip(positions, table.columns, strict=True)))
 
-        yield Source(name if config.url_env else f"{place} ({name})", headers, take)
+        def count() -> int:
+            return connection.execute(sa.select(sa.func.count()).select_from(rows_in)).scalar_one()
+
+        yield Source(name if config.url_env else f"{place} ({name})", headers, take, count=count)
 
 
 def _texts(cells: Sequence[object]) -> pa.Array:

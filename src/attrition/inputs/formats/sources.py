@@ -24,6 +24,7 @@ class Source:
     take: Callable[[Positions], pa.Table]
     # The same as a DuckDB query, where the rows need not be held in memory.
     query: Callable[[Positions], str] | None = None
+    count: Callable[[], int] | None = None  # of a database table, which has no size on disk
 
 
 def source_from_table(name: str, table: pa.Table) -> Source:

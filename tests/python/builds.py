@@ -51,9 +51,13 @@ class Build:
             db.register(name, pd.DataFrame(columns))
         return db.sql(re.sub(r'"\w+"\."\w+"\.', "", sql))
 
-    def status(self, node_name):
+    @property
+    def statuses(self):
         results = json.loads((self.folder / "target/run_results.json").read_text())["results"]
-        return next(r["status"] for r in results if r["unique_id"].split(".")[2] == node_name)
+        return {result["unique_id"]: result["status"] for result in results}
+
+    def status(self, node_name):
+        return next(s for node, s in self.statuses.items() if node.split(".")[2] == node_name)
 
 
 def run_dbt(folder, variables, select=None, command="build", cold=False, environment=()):

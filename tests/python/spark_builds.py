@@ -1,6 +1,5 @@
 """Runs dbt on local Spark as a user would, and compares what it wrote with DuckDB's tables."""
 
-import json
 from pathlib import Path
 
 import duckdb
@@ -43,18 +42,13 @@ def run_on_spark(folder, variables, command="build", select=None, **configuratio
     return run_dbt(folder, variables, select, command, cold=True, environment=environment)
 
 
-def statuses(build):
-    results = json.loads((build.folder / "target/run_results.json").read_text())["results"]
-    return {result["unique_id"]: result["status"] for result in results}
-
-
 def differences(on_duckdb, on_spark):
-    """Every way in which the builds differ: in a node's status, or in a table."""
-    expected = statuses(on_duckdb)
+    """Every way in which the builds differ: in a node's status, or in a table. Neither may err."""
+    expected = on_duckdb.statuses
     found = [
         f"{node}: {status} against {expected.get(node)}"
-        for node, status in statuses(on_spark).items()
-        if status != expected.get(node)
+        for node, status in on_spark.statuses.items()
+        if status != expected.get(node) or status == "error"
     ]
     if found:
         return found
@@ -76,7 +70,9 @@ def row_differences(ours, theirs):
     """Doubles may differ within the tolerance, and nothing else at all."""
     doubles = [c for c, kind in zip(ours.columns, ours.types, strict=True) if kind == "DOUBLE"]
     order = ", ".join(f'"{c}"' for c in sorted(ours.columns, key=doubles.__contains__))
-    expected, found = ours.order(order).df(), theirs.order(order).df()
+    # pandas holds a null double as NaN.
+    columns = ", ".join(["*", *(f'"{c}" is null as "{c} is null"' for c in doubles)])
+    expected, found = (rows.order(order).select(columns).df() for rows in (ours, theirs))
     if len(expected) != len(found):
         yield f"{len(expected)} rows against {len(found)}"
         return

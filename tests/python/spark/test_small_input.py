@@ -5,7 +5,7 @@ from datetime import date
 import duckdb
 import pandas as pd
 import pytest
-from spark_builds import differences, row_differences, run_on_spark, statuses
+from spark_builds import differences, row_differences, run_on_spark
 
 from attrition.ledger.checkpoint import RunningDigest
 from attrition.ledger.tables import entries_of
@@ -47,7 +47,9 @@ def write_pool(folder):
     ledger = pool.ledger.to_pandas()
     ledger.loc[40, "reason"] = "rewritten"
     ledger.to_parquet(folder / "ledger.parquet")
-    pool.models.to_pandas().to_csv(folder / "models.csv", index=False)
+    models = pool.models.to_pandas()
+    models.loc[len(models), ["model_id", "lifecycle_status"]] = "new", "AKT\u0130F"
+    models.to_csv(folder / "models.csv", index=False)
     pool.predictions.to_pandas().to_parquet(folder / "predictions.parquet", row_group_size=10_000)
     return {
         "attrition_predictions": str(folder / "predictions.parquet"),
@@ -56,7 +58,7 @@ def write_pool(folder):
             "path": str(folder / "ledger.parquet"),
             "checkpoint": str(folder / "checkpoint.json"),
         },
-        "attrition_states": {"Zurückgezogen - Now": "retired"},
+        "attrition_states": {"Zurückgezogen - Now": "retired", "AKT\u0130F": "live"},
     }
 
 
@@ -82,7 +84,7 @@ def test_no_table_matches_by_being_empty(builds):
 
 def test_only_the_rewritten_entry_fails_an_invariant(builds):
     on_duckdb, on_spark = builds
-    failed = [node for node, status in statuses(on_spark).items() if status in ("fail", "error")]
+    failed = [node for node, status in on_spark.statuses.items() if status in ("fail", "error")]
     assert failed == ["test.attrition.ledger_verifies_from_genesis"]
     assert on_duckdb.query("from ledger__violations").violation.tolist() == ["hash_mismatch"]
 
@@ -94,3 +96,4 @@ def test_the_comparison_can_fail(other):
 
     assert not list(row_differences(table("1, 0.5e0"), table("1, 0.5e0 + 1e-15")))
     assert list(row_differences(table("1, 0.5e0"), table(other)))
+    assert list(row_differences(table("1, 'nan'::double"), table(other)))

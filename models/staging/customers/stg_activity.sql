@@ -14,4 +14,5 @@ select
     activity.order_id
 from {{ ref('attrition', 'reconciled_activity') }} as activity
 inner join {{ ref('attrition', 'calendar') }} as calendar on activity.occurred_on = calendar.day
-where activity.outcome = 'used'
+-- Every used row has a cohort. Saying so lets the engine make the join to customers an inner one.
+where activity.outcome = 'used' and activity.cohort_index is not null

@@ -5,6 +5,7 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -130,10 +131,17 @@ def _open_parquet(path: Path, row_groups: range | None) -> Source:
             table = file.read_row_groups(groups, names(positions))
         return numbered({column: table[headers[i]] for column, i in positions.items()}, skipped)
 
-    def query(positions: Positions) -> str:
-        with opened() as file:  # DuckDB would meet a damaged page only later, inside dbt
-            for batch in file.iter_batches(row_groups=groups, columns=names(positions)):
+    def check(columns: list[str], share: range) -> None:
+        with opened() as file:
+            for batch in file.iter_batches(row_groups=share, columns=columns, use_threads=False):
                 batch.validate(full=True)
+
+    def query(positions: Positions) -> str:
+        # DuckDB would meet a damaged page only later, inside dbt.
+        count = min(pa.cpu_count(), len(groups))
+        with ThreadPoolExecutor() as threads:
+            shares = (groups[first::count] for first in range(count))
+            list(threads.map(partial(check, names(positions)), shares))
         scan = (
             f"read_parquet({literal(glob.escape(str(path.absolute())))}, file_row_number = true, "
             "hive_partitioning = false)"

@@ -3,6 +3,7 @@
 python benchmarks/cohort_panel.py [EVENTS]
 
 Both run under a 4 GB memory limit. The query assumes clean rows, and checks and reconciles nothing.
+Both wait on memory, so their times vary. Of three races, the one with the middle ratio is given.
 """
 
 import json
@@ -12,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import duckdb
-from measure import measure, measure_dbt
+from measure import Cost, measure, measure_dbt
 from verdicts import Result, run_alone
 
 MEMORY_LIMIT = "4GB"
@@ -43,18 +44,22 @@ BY_HAND = """
 """
 
 
-def main(events: int = 100_000_000) -> list[Result]:
+def run_sql(folder: Path, query: str, destination: Path) -> Cost:
+    script = f"""
+        set enable_progress_bar = false; set memory_limit = '{MEMORY_LIMIT}';
+        set temp_directory = '{folder}'; copy ({query}) to '{destination}'
+    """
+    return measure(
+        [sys.executable, "-c", "import duckdb, sys; duckdb.execute(sys.argv[1])", script]
+    )
+
+
+def race(source: Path) -> list[Result]:
+    """One run of each side, with dbt in a new folder so that it parses the project afresh."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        source, answer = folder / "events.parquet", folder / "by_hand.parquet"
-        quiet = "set enable_progress_bar = false"
-        made = EVENTS.format(events=events, customers=max(events // 100, 1))
-        script = f"{quiet}; set memory_limit = '{MEMORY_LIMIT}'; set temp_directory = '{folder}'"
-        run_sql = [sys.executable, "-c", "import duckdb, sys; duckdb.execute(sys.argv[1])"]
-        measure([*run_sql, f"{script}; copy ({made}) to '{source}'"])
-        peer = measure(
-            [*run_sql, f"{script}; copy ({BY_HAND.format(events=source)}) to '{answer}'"]
-        )
+        answer = folder / "by_hand.parquet"
+        peer = run_sql(folder, BY_HAND.format(events=source), answer)
         ours = measure_dbt(
             folder,
             {"attrition_activity": str(source)},
@@ -63,6 +68,7 @@ def main(events: int = 100_000_000) -> list[Result]:
         )
         running = json.loads((folder / "target/run_results.json").read_bytes())["elapsed_time"]
         with duckdb.connect(folder / "attrition.duckdb", read_only=True) as db:
+            [(events,)] = db.sql(f"select count(*) from '{source}'").fetchall()
             [(cells, agreeing)] = db.sql(f"""
                 select count(*), count_if(
                     a.active_customers = b.active_customers and a.orders = b.orders
@@ -71,6 +77,7 @@ def main(events: int = 100_000_000) -> list[Result]:
                 from cohorts__panel as a full join '{answer}' as b using (cohort, period)
                 where a.active_customers is distinct from 0
             """).fetchall()
+    print(f"Ours {ours}   One query {peer}", flush=True)
     work, accuracy = f"Cohort panel, {events:,} events", f"{agreeing} of {cells} cells equal"
     is_met = ours.seconds <= 1.5 * peer.seconds and agreeing == cells
     return [
@@ -79,6 +86,14 @@ def main(events: int = 100_000_000) -> list[Result]:
             "The same, after dbt has started", replace(ours, seconds=running), "one query", peer
         ),
     ]
+
+
+def main(events: int = 100_000_000) -> list[Result]:
+    with tempfile.TemporaryDirectory() as name:
+        source = Path(name, "events.parquet")
+        run_sql(Path(name), EVENTS.format(events=events, customers=max(events // 100, 1)), source)
+        races = [race(source) for _ in range(3)]
+    return sorted(races, key=lambda rows: rows[0].ours.seconds / rows[0].peer.seconds)[1]
 
 
 if __name__ == "__main__":

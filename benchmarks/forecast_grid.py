@@ -119,7 +119,7 @@ def main():
         f"Grid: {len(GRID)} specifications, {len(panels) // SEGMENTS} metrics, "
         f"{SEGMENTS} segments, {len(ORIGINS)} origins, {COHORTS} cohorts"
     )
-    difference = np.nanmax(np.abs(found / expected - 1))
+    difference = np.abs(found / expected - 1)[np.isfinite(expected)].max()
     accuracy = (
         f"within {difference:.0e}, on the {np.isfinite(expected).mean():.0%} of forecasts "
         "that have evidence"

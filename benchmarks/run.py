@@ -40,6 +40,8 @@ def main(names: list[str]) -> None:
     print_table(results)
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
+    if any(result.is_met is not None and not result.is_met for result in results):
+        sys.exit("A target was missed.")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ python benchmarks/whole_build.py [CUSTOMERS]
 
 The peers are the analysis in peer/, with the usual libraries and with faster ones swapped in. They
 run in one process, share the steps that are alike, and let the tree libraries use every core.
+Simulating the larger business takes 9 GB.
 """
 
 import os
@@ -49,30 +50,25 @@ def beside_peers(customers: int) -> list[Result]:
             f"{whole.cpu_seconds / cores / ours.seconds:,.1f} times as long as the build"
         )
         name += "; partly extrapolated"
+        # The swapped peer extrapolates only its replay.
+        rest = "the same, without its weekly replay" + "; partly extrapolated" * (toolkit == USUAL)
         results += [
             faster(times, "The same build", ours, name, whole, accuracy[toolkit]),
-            Result("The same build", ours, "the same, without its weekly replay", part),
+            Result("The same build", ours, rest, part),
         ]
     return results
 
 
 def main(customers: int = 50_000) -> list[Result]:
-    demo, small, large = (default_build(size) for size in (None, customers // 10, customers))
-    small_weeks, weeks = apart(lambda: (customer_weeks(small), customer_weeks(large)))
-    cost = large.cost
+    demo, usual, large = (default_build(size) for size in (None, customers, 10 * customers))
+    weeks, large_weeks = apart(lambda: (customer_weeks(usual), customer_weeks(large)))
+    cost = usual.cost
     time_growth, memory_growth = (
-        cost.seconds / small.cost.seconds,
-        cost.gigabytes / small.cost.gigabytes,
+        large.cost.seconds / cost.seconds,
+        large.cost.gigabytes / cost.gigabytes,
     )
     return [
         Result("Demo build", demo.cost, target="40 s", is_met=demo.cost.seconds <= 40),
-        Result(
-            f"Build, {customers // 10:,} customers, {small_weeks:,} weeks",
-            small.cost,
-            accuracy=f"tenfold: time {time_growth:.1f} times, memory {memory_growth:.1f} times",
-            target=f"at most {MOST_GROWTH} times",
-            is_met=max(time_growth, memory_growth) <= MOST_GROWTH,
-        ),
         Result(
             f"Build, {customers:,} customers, {weeks:,} weeks",
             cost,
@@ -80,6 +76,13 @@ def main(customers: int = 50_000) -> list[Result]:
             is_met=cost.seconds <= 60 and cost.gigabytes <= 4 and weeks >= FEWEST_WEEKS,
         ),
         *beside_peers(customers),
+        Result(
+            f"Build, {10 * customers:,} customers, {large_weeks:,} weeks",
+            large.cost,
+            accuracy=f"tenfold: time {time_growth:.1f} times, memory {memory_growth:.1f} times",
+            target=f"at most {MOST_GROWTH} times",
+            is_met=max(time_growth, memory_growth) <= MOST_GROWTH,
+        ),
     ]
 
 

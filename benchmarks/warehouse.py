@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -35,24 +36,28 @@ def built(variables: Mapping[str, object], select: str) -> Iterator[duckdb.DuckD
             yield db
 
 
-def default_build(customers: int | None) -> Build:
+def default_build(customers: int | None, runs: int = 1) -> Build:
     """A cold `dbt build` on Parquet files of a simulated business, or else on the demo.
 
-    Each size is built once, however many benchmarks ask for it.
+    The cost is that of the middle run. Later calls for the same size get the same build.
     """
     folder = Path(_SCRATCH.name) / str(customers)
     record = folder / "cost.pickle"
     if not record.exists():
-        folder.mkdir(exist_ok=True)
-        cost = measure_dbt(folder, business_inputs(customers) if customers else {}, "build")
-        record.write_bytes(pickle.dumps(cost))
+        costs = [_cold_build(folder, customers) for _ in range(runs)]
+        record.write_bytes(pickle.dumps(sorted(costs, key=lambda cost: cost.seconds)[runs // 2]))
         nodes = json.loads((folder / "target/run_results.json").read_bytes())["results"]
-        print(
-            f"{f'{customers:,} customers' if customers else 'Demo':<20}{cost}  {len(nodes)} nodes"
-        )
         for node in sorted(nodes, key=lambda node: -node["execution_time"])[:SLOWEST]:
             print(f"    {node['execution_time']:5.1f} s  {node['unique_id']}", flush=True)
     return Build(folder, pickle.loads(record.read_bytes()))
+
+
+def _cold_build(folder: Path, customers: int | None) -> Cost:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    cost = measure_dbt(folder, business_inputs(customers) if customers else {}, "build")
+    print(f"{f'{customers:,} customers' if customers else 'Demo':<20}{cost}", flush=True)
+    return cost
 
 
 def business_inputs(customers: int) -> dict[str, object]:

@@ -60,7 +60,8 @@ def beside_peers(customers: int) -> list[Result]:
 
 
 def main(customers: int = 50_000) -> list[Result]:
-    demo, usual, large = (default_build(size) for size in (None, customers, 10 * customers))
+    demo, usual = (default_build(size, runs=3) for size in (None, customers))
+    large = default_build(10 * customers)
     weeks, large_weeks = apart(lambda: (customer_weeks(usual), customer_weeks(large)))
     cost = usual.cost
     time_growth, memory_growth = (

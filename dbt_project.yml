@@ -68,8 +68,9 @@ unit_tests:
   attrition:
     +enabled: >-
       {{ (target.profile_name == 'attrition' and not (var('attrition_activity', none)
-      or var('attrition_customers', none) or var('attrition_cohorts', none)
-      or var('attrition_predictions', none) or var('attrition_models', none))) | as_bool }}
+      or var('attrition_subscriptions', none) or var('attrition_customers', none)
+      or var('attrition_cohorts', none) or var('attrition_predictions', none)
+      or var('attrition_models', none))) | as_bool }}
     staging:
       # The demo has no triangle, so these can run only beside a real one.
       triangle:

@@ -4,29 +4,32 @@
 anchors:
   - &demo_is_on >-
     {{ (project_name == 'attrition' and var('attrition_activity', none) is none
-    and var('attrition_customers', none) is none and var('attrition_cohorts', none) is none
-    and var('attrition_predictions', none) is none and var('attrition_models', none) is none)
-    | as_bool }}
+    and var('attrition_subscriptions', none) is none and var('attrition_customers', none) is none
+    and var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
+    and var('attrition_models', none) is none) | as_bool }}
   - &teaching_is_on >-
     {{ (project_name == 'attrition' and var('attrition_activity', none) is none
-    and var('attrition_customers', none) is none and var('attrition_cohorts', none) is none
-    and var('attrition_predictions', none) is none and var('attrition_models', none) is none
-    and var('attrition_teaching', false) is sameas true) | as_bool }}
+    and var('attrition_subscriptions', none) is none and var('attrition_customers', none) is none
+    and var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
+    and var('attrition_models', none) is none and var('attrition_teaching', false) is sameas true)
+    | as_bool }}
   - &forecast_is_on >-
-    {{ (var('attrition_activity', none) is not none or var('attrition_cohorts', none) is not none
-    or (project_name == 'attrition' and var('attrition_customers', none) is none
-    and var('attrition_predictions', none) is none and var('attrition_models', none) is none))
-    | as_bool }}
+    {{ (var('attrition_activity', none) is not none
+    or var('attrition_subscriptions', none) is not none
+    or var('attrition_cohorts', none) is not none or (project_name == 'attrition'
+    and var('attrition_customers', none) is none and var('attrition_predictions', none) is none
+    and var('attrition_models', none) is none)) | as_bool }}
   - &churn_is_on >-
-    {{ (var('attrition_activity', none) is not none or var('attrition_customers', none) is not none
-    or (project_name == 'attrition' and var('attrition_cohorts', none) is none
-    and var('attrition_predictions', none) is none and var('attrition_models', none) is none))
-    | as_bool }}
+    {{ (var('attrition_activity', none) is not none
+    or var('attrition_subscriptions', none) is not none
+    or var('attrition_customers', none) is not none or (project_name == 'attrition'
+    and var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
+    and var('attrition_models', none) is none)) | as_bool }}
   - &ledger_is_on >-
     {{ (var('attrition_predictions', none) is not none or var('attrition_models', none) is not none
     or (project_name == 'attrition' and var('attrition_activity', none) is none
-    and var('attrition_customers', none) is none and var('attrition_cohorts', none) is none))
-    | as_bool }}
+    and var('attrition_subscriptions', none) is none and var('attrition_customers', none) is none
+    and var('attrition_cohorts', none) is none)) | as_bool }}
   # These lie in folders that dbt_project.yml configures for marts.
   - &internal
     schema: >-

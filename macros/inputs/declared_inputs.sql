@@ -32,6 +32,31 @@ activity:
     refunded_to: {kind: id}
     discount: {kind: amount, if_named: true}
     tax: {kind: amount, if_named: true}
+    period_start: {kind: time}
+    period_end: {kind: time}
+    plan: {kind: label}
+    subscription_id: {kind: id}
+
+subscriptions:
+  summary: "Subscriptions: customer_id, started_at, ended_at, amount, interval."
+  turns_on: [periods, cohorts, forecast, churn]
+  columns:
+    customer_id: {kind: id, required: true}
+    started_at: {kind: time, required: true, filled: true}
+    subscription_id: {kind: id}
+    ended_at: {kind: time}
+    cancelled_at: {kind: time}
+    trial_ends_at: {kind: time}
+    renews_at: {kind: time}
+    amount: {kind: amount}
+    quantity: {kind: amount}
+    interval: {kind: label}
+    interval_count: {kind: integer}
+    currency: {kind: label}
+    plan: {kind: label}
+    status: {kind: label}
+    churn_reason: {kind: label}
+    segment: {kind: label}
 
 customers:
   summary: "Customers: customer_id, signed_up_at, churned_at."
@@ -44,6 +69,9 @@ customers:
     churned_at: {kind: time}
     churn_reason: {kind: label}
     segment: {kind: label}
+    tenure: {kind: amount}
+    churned: {kind: flag}
+    monthly_revenue: {kind: amount}
 
 exchange_rates:
   summary: "Dated exchange rates: date, currency, rate."

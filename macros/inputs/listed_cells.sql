@@ -1,9 +1,9 @@
 {#
-    For each header under the activity's `keep` or `refunds`: the `header`, the `column` that
+    For each header under an input's `keep` or `refunds`: the `header`, the `column` that
     loading gives it, and SQL that `is_listed` if the cell is one of the values.
 #}
-{% macro listed_cells(key) %}
-    {% set given = attrition.activity_key(key) %}
+{% macro listed_cells(key, name='activity') %}
+    {% set given = (attrition.input_config(name) or {}).get(key) %}
     {% set by_header = {} %}
     {% for header, values in (given.items() if given is mapping else []) %}
         {% do by_header.update({header | string: values if values is sequence and values is not string else [values]}) %}

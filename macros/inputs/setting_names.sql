@@ -10,6 +10,7 @@
         'timezone',
         'week_start',
         'currency',
+        'billing',
         'max_decay_ratio',
         'forecast_pins',
         'forecast_handovers',

@@ -5,31 +5,33 @@
 anchors:
   - &cohorts_is_shown >-
     {{ (project_name == 'attrition' and (var('attrition_activity', none) is not none
-    or (var('attrition_customers', none) is none and var('attrition_cohorts', none) is none
-    and var('attrition_predictions', none) is none and var('attrition_models', none) is none)))
-    | as_bool }}
+    or var('attrition_subscriptions', none) is not none or (var('attrition_customers', none) is none
+    and var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
+    and var('attrition_models', none) is none))) | as_bool }}
   - &triangle_is_shown >-
     {{ (project_name == 'attrition' and var('attrition_cohorts', none) is not none) | as_bool }}
   - &forecast_is_shown >-
     {{ (project_name == 'attrition' and (var('attrition_activity', none) is not none
+    or var('attrition_subscriptions', none) is not none
     or var('attrition_cohorts', none) is not none or (var('attrition_customers', none) is none
     and var('attrition_predictions', none) is none and var('attrition_models', none) is none)))
     | as_bool }}
   - &churn_is_shown >-
     {{ (project_name == 'attrition' and (var('attrition_activity', none) is not none
+    or var('attrition_subscriptions', none) is not none
     or var('attrition_customers', none) is not none or (var('attrition_cohorts', none) is none
     and var('attrition_predictions', none) is none and var('attrition_models', none) is none)))
     | as_bool }}
   - &audit_is_shown >-
-    {{ (project_name == 'attrition' and (var('attrition_predictions', none) is not none
-    or (var('attrition_activity', none) is none and var('attrition_customers', none) is none
-    and var('attrition_cohorts', none) is none and var('attrition_models', none) is none)))
-    | as_bool }}
+    {{ (project_name == 'attrition' and (var('attrition_predictions', none) is not none or
+    (var('attrition_activity', none) is none and var('attrition_subscriptions', none) is none
+    and var('attrition_customers', none) is none and var('attrition_cohorts', none) is none
+    and var('attrition_models', none) is none))) | as_bool }}
   - &ledger_is_shown >-
     {{ (project_name == 'attrition' and (var('attrition_predictions', none) is not none
     or var('attrition_models', none) is not none or (var('attrition_activity', none) is none
-    and var('attrition_customers', none) is none and var('attrition_cohorts', none) is none)))
-    | as_bool }}
+    and var('attrition_subscriptions', none) is none and var('attrition_customers', none) is none
+    and var('attrition_cohorts', none) is none))) | as_bool }}
 
 exposures:
   - &dashboard

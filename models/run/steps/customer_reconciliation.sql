@@ -14,6 +14,7 @@ customers as (
 
 records as (
     select * from {{ ref('attrition', 'customer_records') }}
+    where row_count is not null
 ),
 
 placed as (
@@ -65,6 +66,14 @@ outcomes as (
         sum(row_count) as row_count,
         null as revenue
     from customer_outcomes
+    group by outcome
+    union all
+    select
+        'subscriptions' as input,
+        outcome,
+        count(*) as row_count,
+        null as revenue
+    from {{ ref('attrition', 'subscription_records') }}
     group by outcome
 )
 

@@ -62,7 +62,9 @@ notes as (
         'The activity has no revenue, so orders, payers and revenue are all zero.' as reason,
         'Map revenue, or quantity and unit_price, under attrition_activity.columns.' as needed
     from clock
-    where first_activity_on is not null and not has_revenue
+    where
+        first_activity_on is not null and not has_revenue
+        and {{ attrition.input_config('subscriptions') is none }}
 
     union all
     select
@@ -149,7 +151,9 @@ notes as (
         || count(case when not has_record then 1 end) || ' of ' || count(*) || '.' as reason,
         'A row for each, under the same id and segment.' as needed
     from {{ ref('attrition', 'customer_starts') }}
-    having bool_or(has_record) and not bool_and(has_record)
+    having
+        {{ attrition.input_config('customers') is not none }}
+        and bool_or(has_record) and not bool_and(has_record)
 )
 
 select

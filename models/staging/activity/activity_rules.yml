@@ -21,7 +21,7 @@ models:
   - name: exchange_rates
     description: One row for each currency and day on which a rate comes into force.
   - name: currency_days
-    description: One row for each currency and day with activity to convert. Stops the build if a rate is missing.
+    description: One row for each currency and day with an amount to convert. Stops the build if a rate is missing.
   - name: converted_activity
     description: The amount and the refund in whole units of `attrition_currency`.
   - name: screened_activity

@@ -183,6 +183,7 @@ unit_tests:
   - name: a_day_takes_the_latest_rate
     model: currency_days
     given:
+      - {input: "ref('attrition', 'subscription_records')", rows: []}
       - input: ref('attrition', 'settings')
         rows: [{currency: USD}]
       - input: ref('attrition', 'exchange_rates')

@@ -1,21 +1,13 @@
 {{ config(enabled=attrition.is_on('churn'), materialized='view') }}
 
-{# ISO 4217's exponents, but for ISK, which payment providers keep in hundredths. #}
-{% set whole_units = 'BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF UGX VND VUV XAF XOF XPF'.split() %}
-{% set thousandths = 'BHD IQD JOD KWD LYD OMR TND'.split() %}
 {% set is_minor = attrition.activity_key('minor_units') %}
 {% set settings = ref('attrition', 'settings') %}
-{% set currency = 'coalesce(activity.currency, settings.currency)' %}
 
 with rated as (
     select
         activity.*,
         {% if is_minor %}
-            case
-                when {{ currency }} in ('{{ whole_units | join("', '") }}') then 1
-                when {{ currency }} in ('{{ thousandths | join("', '") }}') then 0.001
-                else 0.01
-            end as unit,
+            {{ attrition.minor_unit('coalesce(activity.currency, settings.currency)') }} as unit,
         {% else %}
             cast(null as decimal(4, 3)) as unit,
         {% endif %}

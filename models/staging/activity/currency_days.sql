@@ -8,15 +8,28 @@ rates as (
     select * from {{ ref('attrition', 'exchange_rates') }}
 ),
 
+amounts as (
+    select
+        currency,
+        occurred_on,
+        not_kept_for is null and not is_after_as_of and (amount != 0 or refund != 0) as counts
+    from {{ ref('attrition', 'segmented_activity') }}
+    where currency is not null
+    union all
+    select
+        currency,
+        priced_on as occurred_on,
+        true as counts
+    from {{ ref('attrition', 'subscription_records') }}
+    where currency is not null and amount is not null and outcome = 'used'
+),
+
 days as (
     select
         currency,
         occurred_on,
-        count(case
-            when not_kept_for is null and not is_after_as_of and (amount != 0 or refund != 0) then 1
-        end) as rows_that_count
-    from {{ ref('attrition', 'segmented_activity') }}
-    where currency is not null
+        count(case when counts then 1 end) as rows_that_count
+    from amounts
     group by currency, occurred_on
 ),
 
@@ -69,7 +82,7 @@ verdict as (
                     || ': RATE}`, or in a file of dated rates.'
             when lacking.currency_count > 1
                 then
-                    'attrition_activity: column currency holds ' || lacking.currencies
+                    'The column currency holds ' || lacking.currencies
                     || ', which cannot be added up. To convert them, give `attrition_currency: '
                     || lacking.commonest || '` and `attrition_exchange_rates: {'
                     || lacking.other_rates || '}`, with what one unit of each is worth, or a file '

@@ -11,6 +11,10 @@ select
     occurred_on,
     order_id,
     event_id,
+    period_start,
+    period_end,
+    plan,
+    subscription_id,
     has_amount,
     has_refunds,
     converted_amount as amount,
@@ -29,5 +33,11 @@ select
         when not_kept_for is not null then 'not_kept'
         when is_copy then 'duplicate'
         when stored_id is null then 'no_customer'
+        when
+            period_end is not null and has_amount and converted_amount = 0
+            {% for signal in attrition.signal_names() %}
+                and total_signal_{{ loop.index }} = 0
+            {% endfor %}
+            and converted_refund is null then 'trial_or_free'
     end as set_aside_reason
 from {{ ref('attrition', 'converted_activity') }}

@@ -27,6 +27,10 @@ select
     activity.occurred_on,
     activity.order_id,
     activity.event_id,
+    activity.period_start,
+    activity.period_end,
+    activity.plan,
+    activity.subscription_id,
     upper(activity.currency) as currency,
     activity.revenue is not null as has_amount,
     -- A constant, by which the engine skips each pass that looks for refunds in a column.

@@ -51,10 +51,14 @@ refunds as (
             and unasked_refunds.refund = refund_rows.refund
 ),
 
--- This is the same on every row.
+-- This is the same on every row of an input.
 found as (
-    select has_currency from {{ ref('attrition', 'loaded_activity') }}
-    limit 1 -- noqa: AM09
+    select bool_or(has_currency) as has_currency
+    from (
+        (select has_currency from {{ ref('attrition', 'loaded_activity') }} limit 1) -- noqa: AM09
+        union all
+        select has_currency from {{ ref('attrition', 'loaded_subscriptions') }}
+    ) as flags
 )
 
 select
@@ -80,7 +84,7 @@ select
                 || '`refunded: refunded` under columns.'
         when {{ var('attrition_exchange_rates', none) is not none }} and not found.has_currency
             then
-                'attrition_exchange_rates would convert nothing, since attrition_activity has no '
+                'attrition_exchange_rates would convert nothing, since no input has a '
                 || 'column currency. Say which one it is with `columns: {currency: YOUR HEADER}`.'
     end as problem
 from kept

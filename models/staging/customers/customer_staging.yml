@@ -16,8 +16,9 @@ unit_tests:
   - name: first_churn_counts_and_the_future_is_unknown
     model: customer_records
     given:
+      - {input: "ref('attrition', 'subscription_records')", rows: []}
       - input: ref('attrition', 'customer_clock')
-        rows: [{as_of: 2024-06-30}]
+        rows: [{as_of: 2024-06-30, has_tenures: false}]
       - input: ref('attrition', 'loaded_customers')
         format: csv
         rows: |

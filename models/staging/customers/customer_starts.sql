@@ -1,5 +1,7 @@
 {{ config(enabled=attrition.is_on('churn'), post_hook="{{ attrition.stop_on_problem() }}") }}
 
+{% set listing = 'customers' if attrition.input_config('customers') else 'subscriptions' %}
+
 with clock as (
     select * from {{ ref('attrition', 'customer_clock') }}
 ),
@@ -45,6 +47,10 @@ segmented_records as (
         records.customer_id,
         records.segment as record_segment,
         records.signed_up_on,
+        records.subscribed_on,
+        records.monthly_revenue,
+        records.tenure,
+        records.has_churned,
         records.churned_on,
         records.churn_reason,
         coalesce(records.segment, lent_segments.segment, clock.default_segment) as segment,
@@ -58,6 +64,9 @@ segmented_records as (
 starts as (
     select
         segmented_records.record_segment,
+        segmented_records.monthly_revenue,
+        segmented_records.tenure,
+        segmented_records.has_churned,
         segmented_records.churned_on,
         segmented_records.churn_reason,
         active_customers.stored_id,
@@ -65,8 +74,12 @@ starts as (
         active_customers.last_seen_on,
         coalesce(segmented_records.segment, active_customers.segment) as segment,
         coalesce(segmented_records.customer_id, active_customers.customer_id) as customer_id,
-        coalesce(segmented_records.signed_up_on, active_customers.first_seen_on) as started_on,
-        segmented_records.signed_up_on is not null as has_sign_up,
+        least(
+            coalesce(segmented_records.signed_up_on, active_customers.first_seen_on),
+            segmented_records.subscribed_on
+        ) as started_on,
+        coalesce(segmented_records.signed_up_on, segmented_records.subscribed_on) is not null
+            as has_sign_up,
         segmented_records.customer_id is not null as has_record,
         active_customers.customer_id is not null as has_activity,
         segmented_records.cannot_lend_segment
@@ -96,16 +109,17 @@ select
     case
         when starts.has_unplaceable_activity
             then
-                'attrition_customers: customer ' || starts.customer_id || ' is in several '
+                'attrition_{{ listing }}: customer ' || starts.customer_id || ' is in several '
                 || 'segments, and attrition_activity does not say whose rows are whose. '
                 || 'Give attrition_activity a segment column too.'
         when near_misses.record_id is not null
             then
                 'attrition_activity has the customer "' || near_misses.activity_id
-                || '" and attrition_customers has "' || near_misses.record_id
+                || '" and attrition_{{ listing }} has "' || near_misses.record_id
                 || '", who would count as two. Write ids the same way in both.'
     end as problem
 from starts
-inner join calendar on starts.started_on = calendar.day
+left join calendar on starts.started_on = calendar.day
 left join near_misses
     on starts.segment = near_misses.segment and starts.customer_id = near_misses.activity_id
+where calendar.day is not null or starts.tenure is not null

@@ -35,6 +35,9 @@ select
         else first_returns.returned_on
     end as first_active_on,
     case when starts.last_seen_on >= starts.cohort then starts.last_seen_on end as last_active_on,
+    starts.monthly_revenue,
+    starts.tenure,
+    starts.has_churned,
     starts.churned_on,
     starts.churn_reason
 from starts

@@ -1,6 +1,7 @@
 {{ config(enabled=attrition.is_on('periods'), post_hook="{{ attrition.stop_on_problem() }}") }}
 
 {% set has_activity = attrition.input_config('activity') is not none %}
+{% set has_subscriptions = attrition.input_config('subscriptions') is not none %}
 
 with settings as (
     select * from {{ ref('attrition', 'settings') }}
@@ -45,8 +46,25 @@ customer_span as (
         cast(max(churned_at) as date) as last_churn,
         bool_or(has_signed_up_at) as has_signed_up_at,
         bool_or(has_churned_at) as has_churned_at,
+        bool_or(has_tenure) as has_tenure,
         bool_or(has_segment) as has_segment
     from customers
+),
+
+-- An end or a renewal may lie ahead, so only a start or a notice shows how late the export is.
+subscription_span as (
+    select
+        cast(min(started_at) as date) as first_day,
+        cast(greatest(max(started_at), max(cancelled_at)) as date) as last_day,
+        cast(greatest(max(ended_at), max(renews_at)) as date) as last_planned_on,
+        bool_or(has_segment) as has_segment
+    from {{ ref('attrition', 'kept_subscriptions') }}
+    where not_kept_for is null
+),
+
+tenure_table as (
+    select {{ not (has_activity or has_subscriptions) }} and coalesce(has_tenure, false) as is_found
+    from customer_span
 ),
 
 triangle_span as (
@@ -61,26 +79,36 @@ triangle_span as (
 
 dated as (
     select
-        activity_span.first_day,
-        coalesce(
-            settings.as_of,
-            activity_span.last_day,
-            triangle_span.last_day,
-            customer_span.last_sign_up
-        ) as as_of,
+        coalesce(activity_span.first_day, subscription_span.first_day) as first_day,
+        case
+            when not tenure_table.is_found
+                then coalesce(
+                    settings.as_of,
+                    activity_span.last_day,
+                    subscription_span.last_day,
+                    triangle_span.last_day,
+                    customer_span.last_sign_up
+                )
+        end as as_of,
         coalesce(
             greatest(activity_span.last_day, activity_span.last_row_on),
+            greatest(subscription_span.last_day, subscription_span.last_planned_on),
             triangle_span.last_day,
             greatest(customer_span.last_sign_up, customer_span.last_churn)
         ) as last_row_on,
         coalesce(activity_span.has_revenue, false) as has_revenue,
-        coalesce(customer_span.has_churned_at, false) as has_churned_at,
+        coalesce(customer_span.has_churned_at or tenure_table.is_found, false) as has_churned_at,
         coalesce(activity_span.has_segment, false) as activity_has_segment,
-        coalesce(customer_span.has_segment, false) as customers_have_segment,
-        {{ not has_activity }} and not customer_span.has_signed_up_at as is_undated
+        coalesce(customer_span.has_segment or subscription_span.has_segment, false)
+            as customers_have_segment,
+        tenure_table.is_found as has_tenures,
+        {{ not (has_activity or has_subscriptions) }} and not customer_span.has_signed_up_at
+        and not tenure_table.is_found as is_undated
     from settings
     cross join activity_span
     cross join customer_span
+    cross join subscription_span
+    cross join tenure_table
     cross join triangle_span
 )
 
@@ -88,6 +116,7 @@ select
     dated.as_of,
     dated.has_revenue,
     dated.has_churned_at,
+    dated.has_tenures,
     dated.activity_has_segment,
     dated.customers_have_segment,
     -- Beside named segments, `all` would be taken for their total.
@@ -104,7 +133,8 @@ select
         when dated.is_undated
             then
                 'attrition_customers: with no attrition_activity, it needs the column '
-                || 'signed_up_at. Say which one it is with `columns: {signed_up_at: YOUR HEADER}`.'
+                || 'signed_up_at, or tenure and churned. Say which they are with '
+                || '`columns: {signed_up_at: YOUR HEADER}`.'
         when dated.as_of > {{ attrition.latest_as_of('dated.last_row_on') }}
             then
                 'attrition_as_of: ' || dated.as_of || ' is more than a whole ' || settings.grain

@@ -32,6 +32,16 @@ dated_rows as (
         source_row,
         1 as row_count
     from {{ ref('attrition', 'loaded_customers') }}
+    union all
+    select
+        'attrition_subscriptions' as input_name,
+        cast(started_at as date) as dated_on,
+        segment,
+        source_name,
+        source_row,
+        1 as row_count
+    from {{ ref('attrition', 'kept_subscriptions') }}
+    where not_kept_for is null
     {% for day in ['cohort', 'period_end'] if attrition.is_on('triangle') %}
         union all
         select
@@ -80,6 +90,11 @@ customers as (
             customer_id,
             signed_up_at as dated_at
         from {{ ref('attrition', 'loaded_customers') }}
+        union all
+        select
+            customer_id,
+            started_at as dated_at
+        from {{ ref('attrition', 'kept_subscriptions') }}
     ) as known
     inner join segments on segments.segment_count > {{ unsuspected_segments }}
     inner join clock on coalesce(cast(known.dated_at as date) <= clock.as_of, true)

@@ -54,6 +54,7 @@ COLUMNS = {
     for name, each in INPUTS.items()
 }
 PRICED = {"quantity", "unit_price"}
+TENURED = {"tenure", "churned"}
 NET = r"\bnet\b"  # in the words of a revenue header: refunds may be off it already
 UNREAD = ("unread", "unread_order")  # see `unread_text`
 
@@ -72,8 +73,10 @@ def columns_of(input_name: str, config: InputConfig | None) -> list[Column]:
                 "Attrition's name goes on the left, and yours on the right."
             )
     mapped = {key for key, header in config.columns.items() if header}
+    if mapped & TENURED and "churned_at" not in mapped:
+        mapped |= TENURED
     unread = set(config.columns) - mapped | {column.name for column in columns if column.if_named}
-    if mapped & PRICED and "revenue" not in mapped:
+    if isinstance(config, ActivityConfig) and mapped & PRICED and "revenue" not in mapped:
         mapped |= PRICED
     if isinstance(config, ActivityConfig):
         ignored = set(map(comparable, config.ignore))
@@ -185,6 +188,8 @@ def match_headers(columns: Sequence[Column], headers: Sequence[str], place: str)
     unused = set(PRICED) if "revenue" in found else set()
     if "refunded" not in found:  # a date alone does not say how much was refunded
         unused |= {c.name for c in columns if c.name == "refunded_at" and not c.required}
+    if "churned_at" in found or not TENURED.issubset(found):  # the two stand in for that date
+        unused |= TENURED
     return {name: position for name, position in found.items() if name not in unused}
 
 

@@ -26,6 +26,7 @@ from attrition.settings.input_keys import (
     InputConfig,
     LedgerConfig,
     StrictModel,
+    SubscriptionsConfig,
     TimeZone,
 )
 from attrition.settings.project_file import project_variables
@@ -40,6 +41,9 @@ Grain = Annotated[Literal["week", "month", "quarter", "year"], _any_case]
 Weekday = Annotated[
     Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
     _any_case,
+]
+Billing = Annotated[
+    Literal["auto", "none", "recurring", "week", "month", "quarter", "year"], _any_case
 ]
 HandoverMethod = Literal["per_age_decay", "pooled_decay", "carry_flat", "active_times_conversion"]
 
@@ -80,6 +84,7 @@ class Settings(StrictModel):
     key_prefix: ClassVar[str] = PREFIX
 
     activity: ActivityConfig | None = None
+    subscriptions: SubscriptionsConfig | None = None
     customers: CustomersConfig | None = None
     exchange_rates: ExchangeRates | None = None
     cohorts: CohortsConfig | None = None
@@ -93,6 +98,7 @@ class Settings(StrictModel):
     timezone: TimeZone = "UTC"
     week_start: Weekday = "monday"
     currency: Currency | None = None
+    billing: Billing = "auto"
     max_decay_ratio: Annotated[float, Field(gt=1, allow_inf_nan=False)] = 5.0
     forecast_pins: dict[str, str] = {}
     forecast_handovers: dict[str, Handover] = {}
@@ -142,15 +148,16 @@ class Settings(StrictModel):
                 "attrition_predictions and attrition_ledger need attrition_models. "
                 "Point it at a table with model_id and lifecycle_status."
             )
-        if self.exchange_rates is not None and not self.activity:
+        if self.exchange_rates is not None and not (self.activity or self.subscriptions):
             raise ValueError(
-                "attrition_exchange_rates needs attrition_activity, whose amounts it converts. "
-                "Give that too, or remove the rates."
+                "attrition_exchange_rates needs attrition_activity or attrition_subscriptions, "
+                "whose amounts it converts. Give one too, or remove the rates."
             )
-        if self.cohorts and (self.activity or self.customers):
+        if self.cohorts and (self.activity or self.subscriptions or self.customers):
             raise ValueError(
-                "attrition_cohorts stands in for attrition_activity and attrition_customers, and "
-                "cannot be given with either. Remove one, or build each into its own ATTRITION_DB."
+                "attrition_cohorts stands in for attrition_activity, attrition_subscriptions and "
+                "attrition_customers, and cannot be given with any of them. Remove one, or build "
+                "each into its own ATTRITION_DB."
             )
         if self.exchange_rates and not self.currency:
             raise ValueError(
@@ -167,7 +174,7 @@ class Settings(StrictModel):
 
     @model_validator(mode="after")
     def _check_churn_groups(self) -> Self:
-        if not (self.activity or self.customers):
+        if not (self.activity or self.subscriptions or self.customers):
             return self
         attributes = self.customers.attributes if self.customers else []
         clusters = [] if self.churn_cluster_by in (None, "customer_id") else [self.churn_cluster_by]
@@ -224,6 +231,8 @@ SETTINGS_SCHEMA = pa.schema(
         ("periods_per_year", pa.int32()),
         ("timezone", pa.string()),
         ("currency", pa.string()),
+        ("billing", pa.string()),
+        ("tenure_unit", pa.string()),
         ("week_start_offset", pa.int32()),
         ("as_of", pa.date32()),
         ("triangle_is_cumulative", pa.bool_()),
@@ -262,6 +271,7 @@ def settings_table(variables_yaml: str, project_dir: str | None = None) -> pa.Ta
         "horizon": settings.horizon_periods,
         "periods_per_year": settings.periods_per_year,
         "week_start_offset": getattr(calendar, settings.week_start.upper()),
+        "tenure_unit": settings.customers and settings.customers.tenure_unit,
         "triangle_is_cumulative": bool(settings.cohorts and settings.cohorts.cumulative),
         "settings_json": settings.model_dump_json(exclude_unset=True),
     }

@@ -147,14 +147,19 @@ class InputConfig(StrictModel):
         return self
 
 
-class ActivityConfig(InputConfig):
+class BillingConfig(InputConfig):
+    """An export of money, of which only some rows may count."""
+
+    keep: Cells = {}
+    minor_units: Annotated[bool, Field(strict=True)] = False
+
+
+class ActivityConfig(BillingConfig):
     signals: list[str] = []
     guest_ids: list[str] | None = None
-    keep: Cells = {}
     refunds: Cells = {}
     ignore: Names = []
     revenue_per: Literal["row", "order"] | None = None
-    minor_units: Annotated[bool, Field(strict=True)] = False
 
     @property
     def extra_columns(self) -> list[str]:
@@ -163,6 +168,12 @@ class ActivityConfig(InputConfig):
     @property
     def leaves_rows_out(self) -> bool:
         return bool(self.keep) or self.revenue_per == "order"
+
+
+class SubscriptionsConfig(BillingConfig):
+    @property
+    def leaves_rows_out(self) -> bool:
+        return True  # one that never began, by its status, may have no start
 
 
 class CohortsConfig(InputConfig):
@@ -176,6 +187,7 @@ class LedgerConfig(InputConfig):
 
 class CustomersConfig(InputConfig):
     attributes: list[str] = []
+    tenure_unit: Literal["day", "week", "month", "year"] = "month"
 
     @property
     def extra_columns(self) -> list[str]:

@@ -27,26 +27,22 @@ def _input_options(command: Any) -> Any:
 
 def _drafted_variables(options: dict[str, str | None]) -> dict[str, Any]:
     """What a known export calls for, once the user has been told. Nothing for any other file."""
-    from attrition.drafts.configuration import draft_known_export
+    from attrition.drafts.configuration import draft_known_exports
 
-    activity = options["activity"]
-    drafted = activity and draft_known_export(
-        activity, options["customers"], options["exchange_rates"]
-    )
-    if not drafted:
+    if not (drafted := draft_known_exports(options)):
         return {}
-    [draft] = drafted.drafts
-    init = f"`attrition init {shlex.quote(str(activity))}`"
+    named = [f"{options[draft.input_name]} is {draft.layout_name}." for draft in drafted.drafts]
+    files = filter(None, (options["activity"], options["subscriptions"]))
+    init = f"`attrition init {shlex.join(files)}`"
     if questions := drafted.questions():
-        raise InputError(
-            f"{activity} is {draft.layout_name}. {' '.join(questions)} "
-            f"{init} drafts a configuration in which to settle this."
-        )
-    if options["timezone"] and draft.keys.get("timezone") == "as_written":
-        draft.reasons["timezone",] = f"Each time counts on its day in {options['timezone']}."
-    click.echo(f"{activity} is {draft.layout_name}.")
-    for reason in filter(None, draft.reasons.values()):
-        click.echo(f"  {reason.strip()}")
+        remedy = f"{init} drafts a configuration in which to settle this."
+        raise InputError(" ".join([*named, *questions, remedy]))
+    for heading, draft in zip(named, drafted.drafts, strict=True):
+        if options["timezone"] and draft.keys.get("timezone") == "as_written":
+            draft.reasons["timezone",] = f"Each time counts on its day in {options['timezone']}."
+        click.echo(heading)
+        for reason in filter(None, draft.reasons.values()):
+            click.echo(f"  {reason.strip()}")
     click.echo(f"To change any of this, draft a configuration with {init}.\n")
     return drafted.variables()
 

@@ -12,9 +12,13 @@ _NEARLY_ALL = 0.9  # a few orders in any export have been edited, or are odd
 
 
 def settle_minor_units(draft: Draft) -> None:
-    revenue = draft.columns.get("revenue", "")
-    if words(revenue).endswith("cents"):
-        draft.set("minor_units", True, f"{quoted(revenue)} is in cents.")
+    if words(draft.amount_header).endswith("cents"):
+        draft.set("minor_units", True, f"{quoted(draft.amount_header)} is in cents.")
+
+
+def list_currencies(draft: Draft, cells: Cells) -> None:
+    if header := draft.columns.get("currency"):
+        draft.currencies = list(dict.fromkeys(v.upper() for v in cells.values(header) if v))
 
 
 def settle_currency(draft: Draft, cells: Cells) -> None:
@@ -30,9 +34,8 @@ def settle_currency(draft: Draft, cells: Cells) -> None:
     if fitting and "currency" not in draft.columns:
         header = usual_header("currency", fitting) or fitting[0]
         draft.map("currency", header, f"Each amount is in the currency under {quoted(header)}.")
-    if header := draft.columns.get("currency", ""):
-        draft.currencies = list(dict.fromkeys(v.upper() for v in cells.values(header) if v))
-    else:
+    list_currencies(draft, cells)
+    if "currency" not in draft.columns:
         for header in holders:
             draft.ignore(header, f"No amount that is read is in {quoted(header)}.")
 

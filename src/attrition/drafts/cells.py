@@ -1,5 +1,6 @@
 """Reads the files of one input, and answers questions about their cells. No cell can fail it."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,13 +12,16 @@ import pyarrow as pa
 
 from attrition.drafts.headers import usual_names
 from attrition.errors import InputError
-from attrition.inputs.columns import COLUMNS, Column, Kind, comparable
+from attrition.inputs.columns import COLUMNS, TENURED, Column, Kind, comparable
 from attrition.inputs.formats.files import open_file, reading
 from attrition.inputs.formats.sources import Source
 from attrition.inputs.spool import spool
+from attrition.inputs.values.kinds import FALSE, TRUE
+from attrition.inputs.values.spellings import AmbiguousColumnError
+from attrition.inputs.values.times import parse_times
 from attrition.scratch import ScratchFolder
 from attrition.settings.input_keys import InputConfig
-from attrition.spelling import DATABASE_NULLS
+from attrition.spelling import ALL_NULLS, DATABASE_NULLS
 from attrition.sql_text import literal
 from attrition.telling_columns import fault_of, is_order_header, is_telling_header
 
@@ -26,11 +30,16 @@ Value = str | None
 _HEAD_ROWS = 100_000  # of a longer file, the rest is read only in the columns that may matter
 _MOST_VALUES = 500  # a status or a currency has far fewer, and each is matched in Python
 _DATE = Column("dated", Kind.TIME, filled=True)  # by which the reader tells rows from footers
+# A row with an interval or a status must not pass for the header.
+_ALSO_CELLS = "day|month|start(ed)?|churned|cancell?ed|left|lost|lapsed|exited|attrited"
 # They tell the header from a title above it.
 _LANDMARKS = [
     Column(name, Kind.LABEL)
-    for label in sorted({c.label for columns in COLUMNS.values() for c in columns if c.required})
+    for label in sorted(
+        {c.label for columns in COLUMNS.values() for c in columns if c.required} | TENURED
+    )
     for name in usual_names(label)
+    if not re.fullmatch(_ALSO_CELLS, name)
 ]
 # Near enough to compare amounts and see their signs. The build reads them exactly.
 _NUMBER = r"""
@@ -43,6 +52,10 @@ _NUMBER = r"""
         ) as double)
     )
 """
+_PLAIN_NUMBER = (
+    r"[-+(\x{2212}]?([$€£¥₹]|[A-Z]{3} )? ?-?[.,]?\d[\d., \x{a0}\x{202f}]*([eE][-+]?\d+)?\)?"
+    r" ?([$€£%]|[A-Z]{3})?"
+)
 _fault_of = cache(fault_of)  # each step of a draft asks again
 
 
@@ -155,7 +168,38 @@ class Cells:
         )
 
     def one(self, query: str) -> tuple[Any, ...]:
-        return self._db.sql(query).fetchall()[0]
+        return self.rows(query)[0]
+
+    def rows(self, query: str) -> list[tuple[Any, ...]]:
+        return self._db.sql(query).fetchall()
+
+    def is_filled(self, header: str | None) -> str:
+        """SQL for whether the cell holds a value, which "N/A" is not."""
+        return f"coalesce({self[header]} not in ({', '.join(map(literal, ALL_NULLS))}), false)"
+
+    def holds_numbers(self, header: str) -> bool:
+        is_text = f"not regexp_full_match({self[header]}, '{_PLAIN_NUMBER}')"
+        return not self.count(f"{self.is_filled(header)} and {is_text}")
+
+    def holds_flags(self, header: str) -> bool:
+        found = self.values(header, self.is_filled(header))
+        return bool(found) and all(str(value).lower() in (*TRUE, *FALSE) for value in found)
+
+    def days(self, *headers: str | None) -> list[str]:
+        """SQL for each cell's day as a build reads it, or null. It lasts until the next call."""
+        texts = f"select unnest([{', '.join(self[header] for header in headers)}]) as text"
+        self._db.execute(f"""
+            set TimeZone = 'UTC';
+            create or replace temp table spellings as
+            select distinct text from ({texts} from counted) where regexp_matches(text, '[1-9]')
+        """)
+        try:
+            query = parse_times(self._db, InputConfig(path="cells"), "UTC")
+        except AmbiguousColumnError:
+            return ["cast(null as date)"] * len(headers)
+        self._db.execute(f"create or replace temp table cell_days as {query}")
+        day = "(select cast(parsed as date) from cell_days where text = {})"
+        return [day.format(self[header]) for header in headers]
 
     def count(self, condition: str = "true") -> int:
         return int(self.one(f"select count(*) from counted where {condition}")[0])
@@ -166,7 +210,7 @@ class Cells:
             select {self[header]} as value, count(*) as n from counted where {condition}
             group by value order by n desc, value limit {_MOST_VALUES}
         """
-        return dict(self._db.sql(query).fetchall())
+        return dict(self.rows(query))
 
     def faults(self, header: str) -> dict[str, str]:
         """The values that would stop a build if the column were unread, each with its fault."""

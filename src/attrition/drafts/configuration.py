@@ -1,25 +1,30 @@
-"""Sorts files into inputs, and drafts one configuration for them all."""
+"""Drafts one configuration for all the files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from attrition.drafts.amounts import settle_currency, settle_minor_units, settle_repeated_totals
 from attrition.drafts.cells import Cells, Export, open_export, shared_headers
 from attrition.drafts.customer import settle_customer
-from attrition.drafts.draft import Draft, quoted
-from attrition.drafts.headers import guess_columns, guess_input, is_utc, usual_header, vague_header
+from attrition.drafts.draft import Draft
+from attrition.drafts.headers import guess_columns, is_utc, usual_header, vague_header
 from attrition.drafts.layouts import apply_layout, recognise
+from attrition.drafts.periods import settle_periods
 from attrition.drafts.refunds import settle_refund_column, settle_refund_rows
+from attrition.drafts.sorting import check_same_layout, sort_into_inputs
 from attrition.drafts.statuses import settle_statuses
+from attrition.drafts.subscriptions import settle_subscriptions
+from attrition.drafts.tenures import settle_customers
 from attrition.errors import InputError
-from attrition.inputs.columns import INPUTS, comparable
+from attrition.inputs.columns import INPUTS
 from attrition.inputs.formats.files import find_files
 from attrition.settings import PREFIX, Settings
 
 _HEADING = "# A draft, for you to check. Attrition's names are on the left, yours on the right."
+_BILLING = ("activity", "subscriptions")  # the inputs that have layouts and currencies
+_FITTED = ("customers", "exchange_rates")  # those that a draft of them must agree with
 
 
 @dataclass(frozen=True)
@@ -67,17 +72,18 @@ class Configuration:
 def draft_configuration(patterns: Sequence[str], encoding: str | None = None) -> Configuration:
     for pattern in patterns:
         Settings.from_variables({f"{PREFIX}activity": {"path": pattern, "encoding": encoding}})
-    return _draft(*_sort_into_inputs(patterns, encoding), encoding)
+    return _draft(*sort_into_inputs(patterns, encoding), encoding)
 
 
-def draft_known_export(
-    activity: str, customers: str | None, exchange_rates: str | None
-) -> Configuration | None:
-    """The draft of the activity alone if its layout is known, made to fit the other two files."""
-    given = {"activity": activity, "customers": customers, "exchange_rates": exchange_rates}
-    patterns = {name: pattern for name, pattern in given.items() if pattern}
+def draft_known_exports(given: Mapping[str, str | None]) -> Configuration | None:
+    """The drafts of those inputs whose layout is known, made to fit the other files."""
+    patterns = {name: pattern for name in (*_BILLING, *_FITTED) if (pattern := given.get(name))}
     try:
-        if not recognise(open_export(find_files([activity])[0], None).headers):
+        firsts = {
+            n: open_export(find_files([patterns[n]])[0], None) for n in _BILLING if n in patterns
+        }
+        known = {n: layout for n, first in firsts.items() if (layout := recognise(first.headers))}
+        if not known:
             return None
         exports = {
             name: [open_export(file, None) for file in find_files([pattern])]
@@ -85,10 +91,13 @@ def draft_known_export(
         }
     except InputError:
         return None  # the run words this better
-    for export in exports["activity"]:
-        _check_same_layout("activity", exports["activity"][0], export)
+    for name, layout in known.items():
+        if layout.input != name:
+            raise InputError(f"{patterns[name]} is {layout.name}. Give it as --{layout.input}.")
+        for export in exports[name]:
+            check_same_layout(name, exports[name][0], export)
     whole = _draft(exports, {name: [pattern] for name, pattern in patterns.items()}, None)
-    return replace(whole, drafts=whole.drafts[:1])
+    return replace(whole, drafts=[draft for draft in whole.drafts if draft.input_name in known])
 
 
 def _draft(
@@ -100,17 +109,20 @@ def _draft(
         keys = {"path": path} | ({"encoding": encoding} if encoding else {})
         headers = shared_headers(exports[name])
         drafts[name] = Draft(name, headers, keys, guess_columns(name, headers))
-    customers = drafts.get("customers")
-    if customers and (bare_id := vague_header("customer_id", customers.headers)):
-        customers.columns.setdefault("customer_id", bare_id)
+    billing = [drafts[name] for name in _BILLING if name in drafts]
+    if customers := drafts.get("customers"):
+        settle_customers(customers, exports["customers"], is_alone=not billing)
+    if subscriptions := drafts.get("subscriptions"):
+        settle_subscriptions(subscriptions, exports["subscriptions"])
     if activity := drafts.get("activity"):
-        known_as = customers.columns.get("customer_id") if customers else None
+        listing = subscriptions or customers
+        known_as = listing.columns.get("customer_id") if listing else None
         _look_at_activity(activity, exports["activity"], known_as)
     for draft in drafts.values():
         if any(map(is_utc, draft.columns.values())):
             draft.set("timezone", "UTC", "Times are in UTC.")
 
-    found = activity.currencies if activity else []
+    found = dict.fromkeys(currency for draft in billing for currency in draft.currencies)
     codes = [currency for currency in found if re.fullmatch("[A-Z]{3}", currency)]
     rated = _rated_currencies(drafts, exports)
     unrated = [code for code in codes if code not in rated]
@@ -128,52 +140,12 @@ def _rated_currencies(drafts: dict[str, Draft], exports: dict[str, list[Export]]
     return {currency.upper() for currency in cells.values(rates.columns["currency"]) if currency}
 
 
-def _sort_into_inputs(
-    patterns: Sequence[str], encoding: str | None
-) -> tuple[dict[str, list[Export]], dict[str, list[str]]]:
-    """Each input's files, and the paths or globs that name them."""
-    exports: dict[str, list[Export]] = {}
-    paths: dict[str, list[str]] = {}
-    seen: set[Path] = set()
-    for pattern in patterns:
-        files = find_files([pattern])
-        opened = [open_export(file, encoding) for file in files if file.resolve() not in seen]
-        seen.update(file.resolve() for file in files)
-        names = ["activity" if recognise(e.headers) else guess_input(e.headers) for e in opened]
-        is_whole = len(opened) == len(files) and len(set(names)) == 1
-        for name, export in zip(names, opened, strict=True):
-            exports.setdefault(name, []).append(export)
-            _check_same_layout(name, exports[name][0], export)
-            path = pattern if is_whole else str(export.path)
-            if path not in paths.setdefault(name, []):
-                paths[name].append(path)
-    return exports, paths
-
-
-def _check_same_layout(input_name: str, first: Export, other: Export) -> None:
-    def described(export: Export) -> tuple[dict[str, str], str]:
-        layout = recognise(export.headers)
-        columns = (
-            layout.columns_in(export.headers)
-            if layout
-            else guess_columns(input_name, export.headers)
-        )
-        listed = ", ".join(map(quoted, dict.fromkeys(columns.values()))) or "no usual header"
-        text = f"{export.path} {f'is {layout.name}, with' if layout else 'has'} {listed}"
-        return {column: comparable(header) for column, header in columns.items()}, text
-
-    (columns, text), (other_columns, other_text) = described(first), described(other)
-    if columns != other_columns:
-        raise InputError(
-            f"two files look like {input_name}, but differ: {text}, and {other_text}. "
-            "One input takes one layout. Draft each file on its own, or give them the same headers."
-        )
-
-
 def _look_at_activity(draft: Draft, exports: Sequence[Export], known_as: str | None) -> None:
     if not draft.headers:
         return
     layout = recognise(draft.headers)
+    if not layout:
+        settle_periods(draft)
     if day := vague_header("occurred_at", draft.headers):
         draft.columns.setdefault("occurred_at", day)
     wanted = {

@@ -13,7 +13,7 @@ _MOST_IDS = 20  # with more, and a fifth of all ids, an email is a placeholder s
 
 
 def settle_customer(draft: Draft, cells: Cells, known_as: str | None) -> None:
-    """`known_as` is the header of the id in a file of customers, which activity must match."""
+    """`known_as` is the header of the id in another input, which activity must match."""
     if "customer_id" not in draft.columns:
         _take_bare_id(draft, cells)
     if not (header := draft.columns.get("customer_id")):
@@ -23,7 +23,7 @@ def settle_customer(draft: Draft, cells: Cells, known_as: str | None) -> None:
     if not email or email == header:
         reason = ""
     elif known_as:
-        reason = "as in the file of customers" if usual_header("email", [known_as]) else ""
+        reason = "as in the other file" if usual_header("email", [known_as]) else ""
     else:
         reason = _fault_of_id(draft, cells, f"not {cells.among(header, guests)}", email)
     if email and reason:

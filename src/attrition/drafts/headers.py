@@ -1,16 +1,17 @@
 """Guesses from a file's headers which input it is, and which header is which column."""
 
+import re
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
 import yaml
 
-from attrition.inputs.columns import COLUMNS, PRICED, comparable
+from attrition.inputs.columns import COLUMNS, PRICED, TENURED, comparable
 
 _NAMES = yaml.safe_load((files(__package__) / "usual_names.yml").read_bytes())
 _UTC = "(utc)"
 # A header cannot settle these, so the cells do.
-_LEFT_TO_CELLS = {"activity": {"currency", "refunded", "refunded_at"}}
+_LEFT_TO_CELLS = {"activity": {"currency", "refunded", "refunded_at"}, "customers": TENURED}
 # Unless there are customers, the first input whose telling columns are all found is the one.
 _TELLING_COLUMNS = {
     "ledger": {"entry_hash"},
@@ -29,6 +30,12 @@ def is_utc(header: str) -> bool:
     return comparable(header).endswith(_UTC)
 
 
+def spaced(header: str) -> str:
+    """In lower case, with its words apart: `TotalCharges ($)` is "total charges"."""
+    apart = re.sub("(?<=[a-z])(?=[A-Z])", " ", header)
+    return re.sub(r"[\W_]+", " ", apart.lower()).strip()
+
+
 def _plain(header: str) -> str:
     return comparable(header).removesuffix(_UTC)
 
@@ -42,6 +49,12 @@ def usual_header(column: str, headers: Iterable[str]) -> str | None:
     return _first_named(usual_names(column), headers)
 
 
+def usual_headers(column: str, headers: Sequence[str]) -> list[str]:
+    """Likeliest first."""
+    found = (_first_named([name], headers) for name in usual_names(column))
+    return list(dict.fromkeys(filter(None, found)))
+
+
 def vague_header(column: str, headers: Iterable[str]) -> str | None:
     return _first_named(_NAMES["vague"][column], headers)
 
@@ -53,7 +66,7 @@ def guess_columns(input_name: str, headers: Sequence[str]) -> dict[str, str]:
             continue
         if header := usual_header(column.label, (h for h in headers if h not in guesses.values())):
             guesses[column.label] = header
-    if "revenue" in guesses or not guesses.keys() >= PRICED:
+    if input_name == "activity" and ("revenue" in guesses or not guesses.keys() >= PRICED):
         return {label: header for label, header in guesses.items() if label not in PRICED}
     return guesses
 

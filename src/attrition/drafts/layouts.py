@@ -43,6 +43,7 @@ class Layout(StrictModel):
     """An entry of layouts.yml, which describes the fields."""
 
     name: str
+    input: str = "activity"
     signature: list[str]
     columns: dict[str, str | None]
     revenue: str
@@ -88,7 +89,8 @@ def apply_layout(layout: Layout, draft: Draft, cells: Cells) -> None:
     layout = _with_variants(layout, draft, cells)
     draft.columns = layout.columns_in(draft.headers)
     _explain_columns(layout, draft, cells)
-    cells.narrow(f"{cells[draft.columns['occurred_at']]} is not null")
+    if layout.input == "activity":
+        cells.narrow(f"{cells[draft.columns['occurred_at']]} is not null")
     if layout.keys.get("revenue_per") == "order":
         cells.narrow(f"{cells[draft.columns['revenue']]} is not null")
     for names, values in layout.refunds.items():
@@ -99,9 +101,15 @@ def apply_layout(layout: Layout, draft: Draft, cells: Cells) -> None:
     for names, statuses in layout.keep.items():
         for header in _present(names, draft.headers)[:1]:
             _keep_statuses(statuses, draft, cells, header)
-    for key, value in ({"revenue_per": "row"} | layout.keys).items():
+    usual_keys = {"revenue_per": "row"} if layout.input == "activity" else {}
+    for key, value in (usual_keys | layout.keys).items():
         if not _is_contradicted(key, draft, cells):
             draft.set(key, value, _REASONS.get(f"{key}: {value}", ""))
+    if layout.input == "activity":
+        _ignore_harmless(layout, draft, cells)
+
+
+def _ignore_harmless(layout: Layout, draft: Draft, cells: Cells) -> None:
     harmless = {header for name in layout.ignore for header in _present(name, draft.headers)}
     for header in draft.unsettled(draft.headers):
         # A tag or a product can be called "cancelled". A column that the user added may mean it.
@@ -145,6 +153,8 @@ def _explain_columns(layout: Layout, draft: Draft, cells: Cells) -> None:
     reasons = {
         "occurred_at": "Each sale is dated by {}.",
         "revenue": f"Revenue is {{}}: {layout.revenue}.",
+        "amount": f"The price is {{}}: {layout.revenue}.",
+        "period_start": "An invoice pays for the time from {}.",
         "discount": "{} is taken off the revenue.",
         "tax": "{} is taken off the revenue.",
         "refunded_at": "A refund falls on {}.",
@@ -200,8 +210,8 @@ def _keep_statuses(statuses: Statuses, draft: Draft, cells: Cells, header: str) 
 def _is_contradicted(key: str, draft: Draft, cells: Cells) -> bool:
     """A spreadsheet or a warehouse may have rewritten the export."""
     if key == "minor_units":
-        has_cents = rf"regexp_matches({cells[draft.columns['revenue']]}, '[.,](\d\d|[1-9])$')"
-        return bool(cells.count(has_cents))
+        has_cents = rf"regexp_matches({cells[draft.amount_header]}, '[.,](\d\d|[1-9])$')"
+        return not draft.amount_header or bool(cells.count(has_cents))
     if key == "date_order":
         day = cells[draft.columns["occurred_at"]]
         month = rf"try_cast(regexp_extract({day}, '^(\d+)[-/.]\d', 1) as int)"

@@ -1,6 +1,7 @@
 # The exports that Attrition knows. The first whose signature a file has is the one.
 #
 # name       Completes "This is ...".
+# input      activity, unless it says subscriptions.
 # signature  Headers that must all be there, and that no other kind of file has together.
 # columns    Attrition's column, and its header.
 # keep       By header, the values that `count`, and a pattern for `others` that are known not to.
@@ -8,8 +9,8 @@
 #            A refunded status counts only if the file also holds its refund.
 # refunds    By header, the values that mark a refund.
 # ignore     Columns that look as if they changed the answer, and do not.
-# keys       Other keys of attrition_activity. `date_order` and `minor_units` yield to the cells.
-# revenue    What the revenue is, for the user.
+# keys       Other keys of the input. `date_order` and `minor_units` yield to the cells.
+# revenue    What the revenue or the price is, for the user.
 # variants   Columns, keys and revenue that apply `when` most rows have the given values.
 # no_customer  What to do if the file names no customer.
 #
@@ -97,6 +98,11 @@
     tax: Tax
     currency: Currency
     event_id: id
+    # An invoice's own Period Start and Period End are those of the cycle before it.
+    period_start: Minimum Line Item Period Start (UTC) | Minimum Line Item Period Start
+    period_end: Maximum Line Item Period End (UTC) | Maximum Line Item Period End
+    subscription_id: Subscription | Subscription ID
+    plan: Product | Product Name | Plan | Plan Name
   keep:
     Status: {count: [paid], others: draft|open|past due|void|uncollectible}
     Paid: {count: [true, null], others: .*}
@@ -125,6 +131,129 @@
   ignore: [refunded, card_cvc_check, outcome_type, outcome_network_status]
   keys: {minor_units: true, timezone: UTC}
   revenue: each charge, with any tax and before fees
+
+- name: a Stripe subscriptions export
+  input: subscriptions
+  signature:
+    - id
+    - Customer ID
+    - Status
+    - &stripe_start Start Date (UTC) | Created (UTC) | Start (UTC)
+    - Current Period End (UTC)
+  columns:
+    customer_id: Customer ID
+    started_at: *stripe_start  # Start (UTC) moves at each change of plan
+    subscription_id: id
+    ended_at: Ended At (UTC)
+    cancelled_at: Canceled At (UTC)
+    trial_ends_at: Trial End (UTC)
+    renews_at: Current Period End (UTC)
+    amount: Amount
+    quantity: Quantity
+    interval: Interval
+    interval_count: Interval Count
+    currency: Currency
+    plan: Product | Product Name | Plan
+    status: Status
+    churn_reason: Cancellation Reason
+  revenue: the list price for one interval
+
+- name: Stripe's table of subscriptions
+  input: subscriptions
+  signature:
+    - id
+    - customer_id | customer
+    - start_date | created
+    - cancel_at_period_end
+    - canceled_at
+    - ended_at
+  columns:
+    customer_id: customer_id | customer
+    started_at: start_date | created
+    subscription_id: id
+    ended_at: ended_at
+    cancelled_at: canceled_at
+    trial_ends_at: trial_end
+    renews_at: current_period_end
+    amount: plan_amount | plan.amount | price_unit_amount | unit_amount
+    quantity: quantity
+    interval: plan_interval | plan.interval | recurring_interval | interval
+    interval_count: plan_interval_count | plan.interval_count | recurring_interval_count | interval_count
+    currency: currency | plan_currency | plan.currency
+    plan: plan_nickname | plan.nickname | plan_id | plan.id | price_id
+    status: status
+    churn_reason: cancellation_details_reason | cancellation_details.reason | cancellation_reason
+  keep:
+    livemode: {count: [true], others: .*}
+    _fivetran_active: {count: [true], others: .*}  # the other rows are earlier versions
+    _fivetran_deleted | is_deleted: {count: [false, null], others: .*}
+  keys: {minor_units: true, timezone: UTC}
+  revenue: the list price for one interval
+
+# "canceled" is a notice here, and "expired" the end.
+- name: a Recurly subscriptions export
+  input: subscriptions
+  signature: [uuid, account_code, plan_code, activated_at, total_recurring_amount]
+  columns:
+    customer_id: account_code
+    started_at: activated_at
+    subscription_id: uuid
+    ended_at: expires_at
+    cancelled_at: canceled_at
+    trial_ends_at: trial_ends_at
+    renews_at: current_period_ends_at
+    amount: total_recurring_amount
+    currency: currency
+    plan: plan_name | plan_code
+    status: state
+    churn_reason: expiration_reason
+  revenue: all units and add-ons for one interval, before coupons and tax
+
+# Chargebee's cancelled_at is the end, which may lie ahead. Its activated_at moves on a return.
+- name: a Chargebee subscriptions export
+  input: subscriptions
+  signature: [subscriptions.id, subscriptions.status, subscriptions.started_at | subscriptions.created_at]
+  columns:
+    customer_id: customers.id | subscriptions.customer_id | customers.email
+    started_at: subscriptions.started_at | subscriptions.created_at
+    subscription_id: subscriptions.id
+    ended_at: subscriptions.cancelled_at
+    cancelled_at: subscriptions.cancel_schedule_created_at
+    trial_ends_at: subscriptions.trial_end
+    renews_at: subscriptions.current_term_end
+    amount: subscriptions.plan_unit_price | subscriptions.plan_amount | subscriptions.mrr
+    quantity: subscriptions.plan_quantity
+    interval: subscriptions.billing_period_unit
+    interval_count: subscriptions.billing_period
+    currency: subscriptions.currency_code | subscriptions.currency
+    plan: subscriptions.plan_id
+    status: subscriptions.status
+    churn_reason: subscriptions.cancel_reason | subscriptions.cancel_reason_code
+  revenue: the plan's, without add-ons and coupons, and in whole currency units
+
+- name: Chargebee's table of subscriptions
+  input: subscriptions
+  signature: [id, customer_id, started_at, current_term_end, billing_period_unit]
+  columns:
+    customer_id: customer_id
+    started_at: started_at
+    subscription_id: id
+    ended_at: cancelled_at
+    cancelled_at: cancel_schedule_created_at
+    trial_ends_at: trial_end
+    renews_at: current_term_end
+    amount: plan_unit_price | plan_amount | mrr
+    quantity: plan_quantity
+    interval: billing_period_unit
+    interval_count: billing_period
+    currency: currency_code
+    plan: plan_id
+    status: status
+    churn_reason: cancel_reason | cancel_reason_code
+  keep:
+    deleted | is_deleted | _fivetran_deleted: {count: [false, null], others: .*}
+  keys: {minor_units: true, timezone: UTC}
+  revenue: the plan's, without add-ons and coupons
 
 - name: the orders report of WooCommerce Analytics
   signature: [Date, "Order #", Net Sales | N. Revenue, Product(s) | Coupon(s) | Items sold]

@@ -40,6 +40,7 @@ class Column:
     key: str = ""  # what users call it, where that is not `name`
     header: str = ""  # the header that the configuration gives it
     is_read: bool = True
+    meanings: tuple[tuple[str, str | bool], ...] = ()  # of the file's own words
 
     @property
     def label(self) -> str:
@@ -55,6 +56,7 @@ COLUMNS = {
 }
 PRICED = {"quantity", "unit_price"}
 TENURED = {"tenure", "churned"}
+_WORDED = (Kind.FLAG, Kind.LABEL)
 NET = r"\bnet\b"  # in the words of a revenue header: refunds may be off it already
 UNREAD = ("unread", "unread_order")  # see `unread_text`
 
@@ -93,6 +95,9 @@ def columns_of(input_name: str, config: InputConfig | None) -> list[Column]:
         else replace(column, is_read=column.required or column.label not in unread)
         for column in columns
     ]
+    columns = _with_meanings(columns, config)
+    if config.numbers_its_rows:
+        columns = [replace(c, required=False) if c.name == "customer_id" else c for c in columns]
     # Positional names keep users' text out of SQL identifiers.
     for position, header in enumerate(config.extra_columns, start=1):
         kind = Kind(INPUTS[input_name]["extras"]["kind"])
@@ -101,6 +106,21 @@ def columns_of(input_name: str, config: InputConfig | None) -> list[Column]:
         for position, header in enumerate(sorted(getattr(config, key, ())), start=1):
             columns.append(Column(f"{key}_{position}", Kind.LABEL, True, key=header, header=header))
     return columns
+
+
+def _with_meanings(columns: Sequence[Column], config: InputConfig) -> list[Column]:
+    types = {c.label: bool if c.kind is Kind.FLAG else str for c in columns if c.kind in _WORDED}
+    for label, meanings in config.meanings.items():
+        if label not in types:
+            raise InputError(
+                f"'{label}' under `meanings` is not one of this input's columns of words. "
+                f"Those are {', '.join(types) or 'none'}."
+            )
+        for text, meaning in meanings.items():
+            if not isinstance(meaning, types[label]):
+                wanted = "true or false" if types[label] is bool else "text in quotes"
+                raise InputError(f"under `meanings` for {label}, {text!r} must be given {wanted}.")
+    return [replace(c, meanings=tuple(config.meanings.get(c.label, {}).items())) for c in columns]
 
 
 def presence_flags(input_name: str, found: Collection[str]) -> dict[str, str]:

@@ -9,7 +9,14 @@ from duckdb import DuckDBPyConnection
 from attrition.errors import InputError
 from attrition.inputs.columns import UNREAD, Column, Kind, columns_of, presence_flags, unread_text
 from attrition.inputs.parts import Part
-from attrition.inputs.values.kinds import FORMS, as_typed, as_written, parse_spellings, trimmed
+from attrition.inputs.values.kinds import (
+    FORMS,
+    as_typed,
+    as_written,
+    parse_meanings,
+    parse_spellings,
+    trimmed,
+)
 from attrition.inputs.values.spellings import AmbiguousColumnError
 from attrition.settings.input_keys import InputConfig
 from attrition.sql_text import literal
@@ -70,6 +77,8 @@ def parse_parts(
             value = f"cast({value} as {FORMS[column.kind].sql_type})"
         varying[column.name] = value
         joins += join
+    if config.numbers_its_rows and "customer_id" not in varying:
+        varying["customer_id"] = "parse_filename(source_name) || ' row ' || source_row"
     varying |= {key: key for key in UNREAD if any(_unread(key, p) for p in parts)}
     absent = {
         "source_name": literal(parts[0].name),
@@ -111,6 +120,8 @@ def _gather_cells(
         for column in columns:
             cell, cell_type = f'"{column.name}"', schema.field(column.name).type
             typed = as_typed(column.kind, cell, cell_type, config, timezone) or "null"
+            if column.meanings:
+                typed = "null"
             if column.name not in numbered:
                 typed = f"cast({typed} as {FORMS[column.kind].sql_type})"
             cells.append(f"{typed} as {column.name}_typed")
@@ -159,8 +170,12 @@ def _parse_column(
             db.register("elsewhere", pa.table({"text": texts_elsewhere}))
             db.execute("insert into spellings from elsewhere except from spellings")
         try:
-            query = parse_spellings(
-                column.kind, db, config, timezone, "currency" in parts[0].headers
+            query = (
+                parse_meanings(column)
+                if column.meanings
+                else parse_spellings(
+                    column.kind, db, config, timezone, "currency" in parts[0].headers
+                )
             )
         except AmbiguousColumnError as error:
             raise InputError(f"{_describe(column, parts[0])} {error}") from None
@@ -194,8 +209,14 @@ def _complaint(
     place = f"row {row} of {part.name}"
     if value is None:
         fault = f"is empty in {place}. Fill it in, or remove the row."
+    elif column.meanings:
+        fault = f"has {value[:80]!r} in {place}, which `meanings` does not list. Add it there."
     else:
         fault = f"has {value[:80]!r} in {place}, which is {FORMS[column.kind].complaint}"
+        if column.kind is Kind.FLAG:
+            fault += (
+                f" Or list the file's words under `meanings: {{{column.label}: {{WORD: true}}}}`."
+            )
         key = {Kind.TIME: "date_order", Kind.AMOUNT: "decimal"}.get(column.kind)
         if key and getattr(config, key):
             fault += f" It was read with `{key}: '{getattr(config, key)}'`."

@@ -159,6 +159,12 @@ class Settings(StrictModel):
                 "attrition_customers, and cannot be given with any of them. Remove one, or build "
                 "each into its own ATTRITION_DB."
             )
+        is_numbered = self.customers and self.customers.numbers_its_rows
+        if is_numbered and (self.activity or self.subscriptions):
+            raise ValueError(
+                "attrition_customers has `customer_id: null`, so nothing ties its rows to the "
+                "other inputs. Name the column of ids, or build it on its own."
+            )
         if self.exchange_rates and not self.currency:
             raise ValueError(
                 "attrition_exchange_rates needs the currency that they convert to, "

@@ -10,6 +10,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    StrictBool,
     field_validator,
     model_validator,
 )
@@ -38,11 +39,19 @@ def _listed(given: Any) -> Any:
     return given if isinstance(given, list) else [given]
 
 
+def _no_boolean(text: Any) -> Any:
+    if isinstance(text, bool):
+        raise ValueError('put each text on the left in quotes, as in `"Yes": false`.')
+    return text
+
+
 TimeZone = Annotated[str, AfterValidator(_known_time_zone)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
 # By header, the cells that pick a row. YAML reads `true` as a boolean, and null is an empty cell.
 Cell = Annotated[bool, Field(strict=True)] | str | None
 Cells = dict[str, Annotated[list[Cell], BeforeValidator(_listed), Field(min_length=1)]]
+# By column, what each of the file's own words stands for.
+Meanings = dict[str, dict[Annotated[str, BeforeValidator(_no_boolean)], StrictBool | str]]
 
 
 class StrictModel(BaseModel):
@@ -72,6 +81,7 @@ class InputConfig(StrictModel):
     table: str | None = None
     sheet: Names = []
     columns: dict[str, str | None] = {}  # null leaves an optional column unread
+    meanings: Meanings = {}
     encoding: str | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     decimal: Literal[".", ","] | None = None
@@ -84,6 +94,11 @@ class InputConfig(StrictModel):
     @property
     def leaves_rows_out(self) -> bool:
         """Whether staging may set rows aside, which then need no date."""
+        return False
+
+    @property
+    def numbers_its_rows(self) -> bool:
+        """Whether a row's place stands in for a customer id that the file lacks."""
         return False
 
     @property
@@ -192,3 +207,7 @@ class CustomersConfig(InputConfig):
     @property
     def extra_columns(self) -> list[str]:
         return self.attributes
+
+    @property
+    def numbers_its_rows(self) -> bool:
+        return bool(self.path) and self.columns.get("customer_id", "") is None

@@ -90,7 +90,7 @@ stripe_invoices:
   draft:
     columns:
       {customer_id: Customer, occurred_at: Date (UTC), revenue: Total, tax: Tax,
-       currency: Currency, event_id: id}
+       currency: Currency, event_id: id, subscription_id: Subscription}
     keep: {Status: [paid]}
     revenue_per: row
     timezone: UTC

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import yaml
 from click.testing import CliRunner
@@ -78,17 +80,73 @@ def draft(init, tmp_path):
             "customer_id=Customer occurred_at=Date",
         ),
         ("model_id,Status", "attrition_models", "model_id=model_id lifecycle_status=Status"),
+        (
+            "Customer,Date,Total,Service From,Service To,Plan Name,Contract ID",
+            "attrition_activity",
+            "customer_id=Customer occurred_at=Date revenue=Total period_start=Service From "
+            "period_end=Service To plan=Plan Name subscription_id=Contract ID",
+        ),
+        (
+            "Customer,PeriodStart,PeriodEnd,Total",
+            "attrition_activity",
+            "customer_id=Customer occurred_at=PeriodStart revenue=Total period_start=PeriodStart "
+            "period_end=PeriodEnd",
+        ),
     ],
 )
 def test_the_input_and_its_columns_are_guessed(draft, headers, variable, columns):
-    expected = dict(pair.split("=") for pair in columns.split())
+    expected = dict(re.findall(r"(\w+)=(.+?)(?= \w+=|$)", columns))
     assert draft(f"{headers}\n") == {variable: {"path": "export.csv", "columns": expected}}
 
 
 def test_times_headed_utc_are_drafted_as_utc(draft):
     drafted = draft("id,Customer ID,Amount,Created (UTC),Start Date (UTC),Canceled At (UTC)\n")
-    assert drafted["attrition_customers"]["timezone"] == "UTC"
-    assert drafted["attrition_customers"]["columns"]["churned_at"] == "Canceled At (UTC)"
+    assert drafted["attrition_subscriptions"]["timezone"] == "UTC"
+    assert drafted["attrition_subscriptions"]["columns"]["ended_at"] == "Canceled At (UTC)"
+
+
+TWICE = "a,2024-01-05,2024-02-05,9\na,2024-03-05,,9\n"
+ONCE = TWICE.replace("a,2024-03", "b,2024-03")
+
+
+@pytest.mark.parametrize(
+    ("headers", "rows", "input_name"),
+    [
+        ("customer,signup date,churn date,seats", ONCE, "customers"),
+        ("customer,signup date,churn date,mrr", ONCE, "customers"),
+        ("customer,signup date,churn date,seats", TWICE, "subscriptions"),
+        ("customer,start date,end date,mrr", ONCE, "subscriptions"),
+        ("customer,start,ends,note", ONCE, "subscriptions"),
+        ("customer,created at,cancelled at,total", TWICE, "activity"),
+        ("customer,created at,expires at,note", TWICE, "activity"),
+        ("customer,created at,expires at,plan", TWICE, "subscriptions"),
+        ("subscription id,created at,cancelled at,total", TWICE, "activity"),
+    ],
+)
+def test_subscriptions_are_told_from_customers_and_payments(draft, headers, rows, input_name):
+    assert list(draft(f"{headers}\n{rows}")) == [f"attrition_{input_name}"]
+
+
+def test_subscriptions_beside_payments_share_their_customers_and_currency(init, tmp_path):
+    files = {
+        "subs.csv": "email,start,end,mrr,currency\na@x.io,2024-01-05,,9,eur\n",
+        "paid.csv": "customer,email,date,amount,currency\n1,a@x.io,2024-01-05,10,usd\n",
+    }
+    assert "# attrition_exchange_rates: {EUR: RATE}" in init(files).output
+    drafted = yaml.safe_load((tmp_path / "attrition.yml").read_bytes())
+    assert drafted["attrition_activity"]["columns"]["customer_id"] == "email"
+    assert drafted["attrition_subscriptions"]["path"] == "subs.csv"
+
+
+def test_subscriptions_of_which_none_has_ended_are_asked_about(init):
+    rows = "".join(f"{n},2024-01-05,,9\n" for n in range(60))
+    assert "None of the 60" in init({"a.csv": f"customer,start,end,mrr\n{rows}"}).output
+
+
+@pytest.mark.parametrize("others", ["period_end,billing_reason", "note"])
+def test_a_period_that_looks_back_or_has_no_end_is_not_read(draft, others):
+    drafted = draft(f"customer,created,total,period_start,{others}\n")
+    assert drafted["attrition_activity"]["columns"]["period_start"] is None
 
 
 def test_a_draft_reads_its_file_whatever_the_names(draft):

@@ -1,4 +1,4 @@
-"""The drafts of the exports in export_cases.yml, and the revenue that following each gives."""
+"""The drafts of the exports in the two files of cases, and what following each gives."""
 
 from pathlib import Path
 
@@ -9,8 +9,10 @@ from click.testing import CliRunner
 from attrition.cli.main import main
 from attrition.drafts.configuration import draft_configuration
 from attrition.drafts.layouts import LAYOUTS, recognise
+from attrition.errors import InputError
 
 CASES = yaml.safe_load(Path(__file__).with_name("export_cases.yml").read_bytes())
+SUBSCRIPTIONS = yaml.safe_load(Path(__file__).with_name("subscription_cases.yml").read_bytes())
 
 
 def written(folder, rows):
@@ -42,8 +44,47 @@ def test_an_export_is_drafted_to_its_right_revenue(name, tmp_path, replay_sql):
     assert followed(replay_sql, variables) == (case["revenue"], case["customers"])
 
 
+@pytest.mark.parametrize("name", SUBSCRIPTIONS)
+def test_subscriptions_are_drafted_to_their_right_terms(name, tmp_path, replay_sql):
+    case = SUBSCRIPTIONS[name]
+    drafted = draft_configuration([written(tmp_path, case["rows"])])
+    assert drafted.drafts[0].layout_name == case.get("layout", "")
+    assert len(drafted.questions()) == case.get("questions", 0)
+    assert case.get("says", "") in " ".join(drafted.text().replace("#", "").split())
+    variables = yaml.safe_load(drafted.text())
+    assert variables == drafted.variables()
+    terms = replay_sql(variables | {"attrition_as_of": "2024-06-30"}).query("""
+        select concat_ws(' ', customer_id, round(amount, 2), cycle_months || 'm', paid_from,
+            'notice ' || notice_on, 'end ' || ended_on) as terms
+        from subscription_records where outcome = 'used' order by all
+    """)
+    assert list(terms.terms) == case["terms"]
+
+
+def test_intervals_that_nothing_tells_apart_stop_the_build(tmp_path, replay_sql):
+    rows = SUBSCRIPTIONS["stripe"]["rows"].replace("price_q", "price_m")
+    drafted = draft_configuration([written(tmp_path, rows)])
+    assert "no column tells them apart" in drafted.questions()[0]
+    with pytest.raises(InputError, match="no column 'YOUR HEADER' for interval"):
+        replay_sql(drafted.variables()).query("from subscription_records")
+
+
+def test_the_reference_subscriptions(shared_data, replay_sql):
+    drafted = draft_configuration([str(shared_data / "subscriptions/subscriptions.csv.gz")])
+    assert (drafted.currency, drafted.without_rate) == ("USD", ["EUR"])
+    variables = drafted.variables() | {"attrition_exchange_rates": {"EUR": 1.1}}
+    found = replay_sql(variables).query("""
+        select
+            round(sum(amount / cycle_months * if(currency = 'EUR', 1.1, 1)), 2),
+            count(distinct customer_id)
+        from subscription_records where outcome = 'used' and ended_on is null
+    """)
+    assert list(found.iloc[0]) == [170_601.78, 1_566]
+
+
 def test_every_layout_has_a_case():
-    met = [recognise(case["rows"].splitlines()[0].split(",")) for case in CASES.values()]
+    cases = [*CASES.values(), *SUBSCRIPTIONS.values()]
+    met = [recognise(case["rows"].splitlines()[0].split(",")) for case in cases]
     assert [layout.name for layout in LAYOUTS if layout not in met] == []
 
 
@@ -84,6 +125,7 @@ def test_the_reference_payments_and_invoices(shared_data, replay_sql):
     assert followed(replay_sql, draft_configuration([str(payments)]).variables())[0] == 3_825_103.30
     drafted = draft_configuration([str(invoices)])
     assert (drafted.currency, drafted.without_rate) == ("USD", ["EUR"])
+    assert drafted.drafts[0].columns["period_end"] == "Maximum Line Item Period End (UTC)"
 
 
 @pytest.mark.parametrize(
@@ -164,6 +206,21 @@ def test_a_run_stops_at_what_only_the_user_can_settle(run, case, old, new, messa
     assert not built
     assert message in output
     assert "attrition init export.csv" in output
+
+
+def test_a_run_follows_known_subscriptions_beside_any_activity(run, tmp_path):
+    (tmp_path / "subs.csv").write_text(SUBSCRIPTIONS["recurly"]["rows"])
+    output, built = run("customer_id,occurred_at\n", "--subscriptions", "subs.csv")
+    assert output.startswith("subs.csv is a Recurly subscriptions export.")
+    assert "no history of expansion" in output
+    unguessed = {"attrition_activity": {"path": "export.csv"}}
+    assert built == unguessed | draft_configuration(["subs.csv"]).variables()
+
+
+def test_a_run_names_the_option_that_an_export_belongs_to(run):
+    output, built = run(SUBSCRIPTIONS["stripe"]["rows"])
+    assert not built
+    assert "is a Stripe subscriptions export. Give it as --subscriptions." in output
 
 
 def test_a_file_of_rates_says_which_currency_the_results_are_in(run, tmp_path):

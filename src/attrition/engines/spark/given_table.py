@@ -87,7 +87,7 @@ class GivenTable:
             or (kind in (Kind.FLAG, Kind.SCORE, Kind.LABEL) and stored == "boolean")
             or (kind in SPELLERS and stored == "string" and self._is_tidy(kind, cell))
         )
-        return cell if is_settled else None
+        return cell if is_settled and not column.meanings else None
 
     def _is_tidy(self, kind: Kind, cell: str) -> bool:
         text = functions.col(cell)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from attrition.inputs.columns import Kind
+from attrition.inputs.columns import Column, Kind
 from attrition.inputs.values.numbers import DECIMAL, parse_attributes, parse_numbers
 from attrition.inputs.values.periods import parse_grains, parse_periods
 from attrition.inputs.values.times import clock_time, local_time, parse_times
@@ -24,9 +24,9 @@ from attrition.sql_text import literal
 
 # Most ids are spelled as they are written, and there may be as many as there are rows.
 PLAIN_ID = r"[\w#-]*\d[\w-]*|[A-Za-z][ -~]{3,}[!-~]|[\w.+-]+@[\w.-]+"
-_TRUE = "('true', 't', 'yes', 'y', 'on', '1', '1.0', 'wahr', 'ja', 'vrai', 'oui')"
-_FALSE = "('false', 'f', 'no', 'n', 'off', '0', '0.0', 'falsch', 'nein', 'faux', 'non')"
-_FLAG = f"case when lower(text) in {_TRUE} then true when lower(text) in {_FALSE} then false end"
+TRUE = ("true", "t", "yes", "y", "on", "1", "1.0", "wahr", "ja", "vrai", "oui")
+FALSE = ("false", "f", "no", "n", "off", "0", "0.0", "falsch", "nein", "faux", "non")
+_FLAG = f"case when lower(text) in {TRUE} then true when lower(text) in {FALSE} then false end"
 
 
 @dataclass(frozen=True)
@@ -148,6 +148,18 @@ def parse_spellings(
         case Kind.ATTRIBUTE:
             return parse_attributes(db, config.decimal, ALL_NULLS)
     return f"select text, {_ROW_RULES[kind]} as parsed from spellings"
+
+
+def parse_meanings(column: Column) -> str:
+    """The query that reads `spellings` by the user's meanings. A label with none stays as it is."""
+    cases = " ".join(
+        f"when lower({literal(text.strip(PADDING))}) then {literal(str(meaning))}"
+        for text, meaning in column.meanings
+    )
+    # A flag may be meant the other way round, so an unlisted "yes" cannot be taken at its word.
+    other = "null" if column.kind is Kind.FLAG else "text"
+    meant = f"cast(case lower(text) {cases} else {other} end as {FORMS[column.kind].sql_type})"
+    return f"select text, {meant} as parsed from spellings"
 
 
 SPELLERS: dict[Kind, Callable[[str], str | None]] = {

@@ -26,6 +26,7 @@ _BY_NAME = {
     r"|propensity|(risk|health|retention) score)\b"
     r"|^((customer|account|subscription|member(ship)?) )?status$",
     _RECENT: r"\b(since|recency|inactive|inactivity|remaining|to (end|renewal|expiry))\b"
+    r"|\b(current|last|this) (week|month)\b"
     r"|\blast (pay|bill|invoice|log|seen|activ|order|purchase|visit|interaction|transaction|use)",
     _TENURE: r"\b(tenure|lifetime|c?ltv|clv|cumulative|to date|cohort)\b"
     r"|^total (.* )?(charges|spen[dt]|revenue|paid|payments|billed|refunds)\b"
@@ -49,7 +50,7 @@ _BY_CHANCE = 1e-4  # small enough that none of 50 columns should reach it
 def settle_attributes(draft: Draft, cells: Cells, has_left: str) -> None:
     """`has_left` is SQL for whether a row's customer has left."""
     doubted = {draft.columns[c]: c for c in ("monthly_revenue", "segment") if c in draft.columns}
-    attributes = []
+    attributes: list[str] = []
     for header in cells.headers:
         if header in draft.columns.values() and header not in doubted:
             continue

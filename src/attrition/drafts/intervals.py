@@ -112,6 +112,7 @@ def _go_by_names(draft: Draft, cells: Cells, plan: str | None) -> None:
         )
     else:
         draft.questions.append(
-            f"No column gives the interval that {amount} pays for, so it is taken for a month. "
-            "If some pay for a year, add a column that says so, and map it as interval."
+            f"No column gives the interval that {amount} pays for, so it is a month unless "
+            "payments show otherwise. If some pay for a year, add a column that says so, and map "
+            "it as interval."
         )

@@ -4,12 +4,18 @@ from attrition.drafts.draft import Draft
 from attrition.inputs.columns import comparable
 
 _PERIOD = ("period_start", "period_end")
-_STRIPE_INVOICE_FIELDS = {"billingreason", "hostedinvoiceurl", "nextpaymentattempt"}
+_STRIPE_INVOICE_FIELDS = {
+    "billingreason",
+    "hostedinvoiceurl",
+    "nextpaymentattempt",
+    "periodend(utc)",
+}
 
 
 def settle_periods(draft: Draft) -> None:
     found = [column for column in _PERIOD if column in draft.columns]
-    if found and not _STRIPE_INVOICE_FIELDS.isdisjoint(map(comparable, draft.headers)):
+    is_own = any(comparable(draft.columns[column]).startswith("period") for column in found)
+    if is_own and not _STRIPE_INVOICE_FIELDS.isdisjoint(map(comparable, draft.headers)):
         reason = "Stripe gives an invoice the period before the one that it pays for."
     elif len(found) == 1:
         reason = "A period needs both its start and its end."

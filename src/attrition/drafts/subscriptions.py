@@ -9,6 +9,7 @@ from attrition.drafts.draft import Draft, quoted
 from attrition.drafts.headers import guess_columns, spaced, usual_header, vague_header
 from attrition.drafts.intervals import settle_interval
 from attrition.drafts.layouts import apply_layout, recognise
+from attrition.settings.input_keys import ANY_OTHER
 
 _ENDS = {"ended_at", "cancelled_at"}
 _BILLED = {"subscription_id", "interval", "renews_at", "trial_ends_at"}
@@ -17,6 +18,7 @@ _ENDED = "cancel|expired|ended|churned|inactive|terminated|closed|unpaid|paused"
 _UNDEDUCTED = r"\b(coupons?|discounts?|inclusive tax)\b"
 _NONE = r"[0.,]+|false|no|none|\[\]"
 _NEARLY_ALL = 0.9  # a few who have ended may keep a price, as when it was set by hand
+_CLEARLY_FEWER = 0.75  # where prices are negotiated, either reading has about one for each row
 _ENOUGH_TO_LOSE_ONE = 50  # subscriptions; a business with fewer may well have kept them all
 _LATEST_PRICE = (
     "This export holds only each subscription's latest price, so it gives today's MRR and no "
@@ -129,8 +131,11 @@ def _settle_price(draft: Draft, cells: Cells) -> None:
     draft.reasons["path",] = _LATEST_PRICE if draft.layout_name else _ONE_PRICE
     if usual_header("monthly_revenue", [header]):
         draft.map("amount", header, f"{quoted(header)} is what a subscription is worth a month.")
-        for column in ("quantity", "interval", "interval_count"):
-            draft.columns.pop(column, None)
+        draft.columns.pop("quantity", None)
+        draft.columns.pop("interval_count", None)
+        # With no interval, a build would take one from the payments, and divide by it again.
+        draft.columns["interval"] = header
+        draft.mean("interval", {ANY_OTHER: "month"}, "Every amount is for one month.")
         return
     _settle_quantity(draft, cells, header)
     settle_interval(draft, cells)
@@ -189,11 +194,11 @@ def _settle_quantity(draft: Draft, cells: Cells, header: str) -> None:
     is_named_total = re.search(r"total|^subscriptions plan amount", spaced(header)) or (
         spaced(header) == "plan amount" and spaced(counted_by) == "plan quantity"  # Chargebee's
     )
-    if is_named_total or (as_total < as_unit and not is_named_unit):
+    if is_named_total or (as_total < _CLEARLY_FEWER * as_unit and not is_named_unit):
         draft.unmap("quantity", f"{quoted(header)} is already the total for {quoted(counted_by)}.")
         return
     draft.map("quantity", counted_by, f"The price is multiplied by {quoted(counted_by)}.")
-    if several and as_total == as_unit and not (is_named_unit or draft.layout_name):
+    if several and not (is_named_unit or draft.layout_name or as_unit < _CLEARLY_FEWER * as_total):
         draft.questions.append(
             f"{quoted(header)} is taken for the price of one unit. If it is the total for "
             f"{quoted(counted_by)}, write `quantity: null`."

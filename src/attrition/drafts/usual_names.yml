@@ -41,14 +41,16 @@ usual:
   ]
   churn_reason: [cancellation reason, cancel reason, reason]
   period_start: [
+    minimum line item period start, line item period start,
     period start date, period from, period starts at, billing period start,
     billing period start date, service period start, service period start date, service start,
-    service start date, service from, coverage start, term start, line item period start,
+    service start date, service from, coverage start, term start,
   ]
   period_end: [
+    maximum line item period end, line item period end,
     period end date, period to, period ends at, billing period end, billing period end date,
     service period end, service period end date, service end, service end date, service to,
-    coverage end, term end, line item period end, paid through, paid until,
+    coverage end, term end, paid through, paid until,
   ]
   plan: [
     plan name, subscription plan, pricing plan, price plan, plan tier, plan type, plan code,

@@ -19,6 +19,7 @@ from attrition.errors import did_you_mean
 
 MAX_EXTRA_COLUMNS = 50
 LOCATION_KEYS = ("path", "ref", "source", "url_env")  # which say where an input's rows are
+ANY_OTHER = "*"  # under `meanings`, each filled cell that is not listed
 AS_WRITTEN = "as_written"  # as a time zone: each time is the clock time shown, whatever its offset
 
 

@@ -143,7 +143,7 @@ def test_subscriptions_of_which_none_has_ended_are_asked_about(init):
     assert "None of the 60" in init({"a.csv": f"customer,start,end,mrr\n{rows}"}).output
 
 
-@pytest.mark.parametrize("others", ["period_end,billing_reason", "note"])
+@pytest.mark.parametrize("others", ["period_end,billing_reason", "Period End (UTC)", "note"])
 def test_a_period_that_looks_back_or_has_no_end_is_not_read(draft, others):
     drafted = draft(f"customer,created,total,period_start,{others}\n")
     assert drafted["attrition_activity"]["columns"]["period_start"] is None

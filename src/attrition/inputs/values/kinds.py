@@ -10,7 +10,7 @@ from attrition.inputs.columns import Column, Kind
 from attrition.inputs.values.numbers import DECIMAL, parse_attributes, parse_numbers
 from attrition.inputs.values.periods import parse_grains, parse_periods
 from attrition.inputs.values.times import clock_time, local_time, parse_times
-from attrition.settings.input_keys import InputConfig
+from attrition.settings.input_keys import ANY_OTHER, InputConfig
 from attrition.spelling import (
     ALL_NULLS,
     DATABASE_NULLS,
@@ -158,6 +158,8 @@ def parse_meanings(column: Column) -> str:
     )
     # A flag may be meant the other way round, so an unlisted "yes" cannot be taken at its word.
     other = "null" if column.kind is Kind.FLAG else "text"
+    if ANY_OTHER in (meanings := dict(column.meanings)):
+        other = literal(str(meanings[ANY_OTHER]))
     meant = f"cast(case lower(text) {cases} else {other} end as {FORMS[column.kind].sql_type})"
     return f"select text, {meant} as parsed from spellings"
 

@@ -47,6 +47,7 @@ models:
         +schema: *internal
         +contract: {enforced: false}
         +persist_docs: {relation: false, columns: false}
+    subscriptions: *marts_and_steps
     forecast: *marts_and_steps
     churn: *marts_and_steps
     audit: *marts_and_steps

@@ -93,6 +93,8 @@ select
         false
     ) as ends_at_renewal,
     coalesce(ended_on is null and is_halted, false) as is_halted,
+    coalesce(is_as_exported and {{ attrition.matches_telling('status', 'past due') }}, false)
+        as is_past_due,
     churn_reason,
     least(ended_on, as_of) as priced_on,
     outcome,

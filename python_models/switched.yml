@@ -13,6 +13,12 @@ anchors:
     and var('attrition_cohorts', none) is none and var('attrition_predictions', none) is none
     and var('attrition_models', none) is none and var('attrition_teaching', false) is sameas true)
     | as_bool }}
+  - &cohorts_is_on >-
+    {{ (var('attrition_activity', none) is not none
+    or var('attrition_subscriptions', none) is not none or (project_name == 'attrition'
+    and var('attrition_customers', none) is none and var('attrition_cohorts', none) is none
+    and var('attrition_predictions', none) is none and var('attrition_models', none) is none))
+    | as_bool }}
   - &forecast_is_on >-
     {{ (var('attrition_activity', none) is not none
     or var('attrition_subscriptions', none) is not none
@@ -43,6 +49,7 @@ models:
     config: &in_demo
       enabled: *demo_is_on
   - {name: demo_customers, description: "Its customers, with their churn dates.", config: *in_demo}
+  - {name: demo_subscriptions, description: The subscriptions of its segment of members., config: *in_demo}
   - name: demo_truth
     description: >
       Each simulated customer's hidden mechanism, its onset and their true hazard. Only models in
@@ -51,6 +58,12 @@ models:
   - {name: demo_predictions, description: Predictions of a simulated pool of models., config: *in_demo}
   - {name: demo_models, description: The pool's models as they stand., config: *in_demo}
   - {name: demo_ledger, description: The pool's ledger., config: *in_demo}
+
+  - name: subscription_fit
+    description: Renewal chances, subscribers' scores, their backtest and the forecast from contracts, told apart by `kind`.
+    config:
+      <<: *internal
+      enabled: *cohorts_is_on
 
   - name: forecast_fit
     description: >

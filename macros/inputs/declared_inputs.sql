@@ -40,6 +40,7 @@ activity:
 subscriptions:
   summary: "Subscriptions: customer_id, started_at, ended_at, amount, interval."
   turns_on: [periods, cohorts, forecast, churn]
+  demo: {ref: demo_subscriptions}
   columns:
     customer_id: {kind: id, required: true}
     started_at: {kind: time, required: true, filled: true}

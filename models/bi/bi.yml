@@ -49,6 +49,15 @@ exposures:
       - ref('attrition', 'inputs__reconciliation')
 
   - <<: *dashboard
+    name: subscription_results
+    label: Subscriptions
+    description: MRR and its bridge, retention by plan, and the renewals that are due.
+    depends_on:
+      - ref('attrition', 'subscriptions__mrr')
+      - ref('attrition', 'subscriptions__plan_cohorts')
+      - ref('attrition', 'subscriptions__renewals')
+
+  - <<: *dashboard
     name: triangle_results
     label: Ready-made triangle
     description: The triangle that was given as an input.
@@ -84,6 +93,7 @@ exposures:
       - ref('attrition', 'churn__model_comparison')
       - ref('attrition', 'churn__hazard_ratios')
       - ref('attrition', 'churn__calibration')
+      - ref('attrition', 'churn__survival')
       - ref('attrition', 'churn__route_profiles')
       - ref('attrition', 'churn__warning_horizons')
 
@@ -161,6 +171,27 @@ semantic_models:
         expr: "capped_revenue * case when lookback_periods > 1 or {{ var('attrition_grain', '') | trim | lower == 'year' }} then 1 end"
         agg: sum
 
+  - name: mrr_periods
+    description: The MRR bridge. MRR and subscribers are levels, so a span of periods gives its last.
+    model: ref('attrition', 'subscriptions__mrr')
+    config: *with_activity
+    primary_entity: mrr_period
+    entities: *segment
+    defaults: {agg_time_dimension: period}
+    dimensions: [*period]
+    measures:
+      - {name: mrr, agg: sum, non_additive_dimension: &closing {name: period, window_choice: max}}
+      - {name: subscribers, expr: customers, agg: sum, non_additive_dimension: *closing}
+      - {name: new_mrr, agg: sum}
+      - {name: reactivation_mrr, agg: sum}
+      - {name: expansion_mrr, agg: sum}
+      - {name: contraction_mrr, agg: sum}
+      - {name: churned_mrr, agg: sum}
+      - {name: subscribers_lost, expr: case when is_complete then churned_customers end, agg: sum}
+      - name: subscribers_before
+        expr: case when is_complete then customers - new_customers - reactivated_customers + churned_customers end
+        agg: sum
+
   - name: scored_customers
     description: >
       The customers still at risk on the as-of date. This is one snapshot, so its time is each
@@ -210,6 +241,15 @@ metrics:
   - {<<: *cohort_part, name: base_revenue, label: Revenue a year earlier, type_params: {measure: base_revenue}}
   - {<<: *cohort_part, name: base_revenue_now, label: Those customers' revenue now, type_params: {measure: base_revenue_now}}
   - {<<: *cohort_part, name: base_revenue_kept, label: Their revenue without expansion, type_params: {measure: base_revenue_kept}}
+  - {<<: *cohort_part, name: mrr, label: Monthly recurring revenue, type_params: {measure: mrr}}
+  - {<<: *cohort_part, name: subscribers, label: Subscribers, type_params: {measure: subscribers}}
+  - {<<: *cohort_part, name: new_mrr, label: New MRR, type_params: {measure: new_mrr}}
+  - {<<: *cohort_part, name: reactivation_mrr, label: Reactivation MRR, type_params: {measure: reactivation_mrr}}
+  - {<<: *cohort_part, name: expansion_mrr, label: Expansion MRR, type_params: {measure: expansion_mrr}}
+  - {<<: *cohort_part, name: contraction_mrr, label: Contraction MRR, type_params: {measure: contraction_mrr}}
+  - {<<: *cohort_part, name: churned_mrr, label: Churned MRR, type_params: {measure: churned_mrr}}
+  - {<<: *cohort_part, name: subscribers_lost, label: Subscribers lost, type_params: {measure: subscribers_lost}}
+  - {<<: *cohort_part, name: subscribers_before, label: Subscribers at a period's start, type_params: {measure: subscribers_before}}
 
   - &ratio
     name: cohort_retention
@@ -248,6 +288,12 @@ metrics:
     label: Gross revenue retention
     description: Net revenue retention, with each customer held between zero and what they paid then.
     type_params: {numerator: base_revenue_kept, denominator: base_revenue}
+
+  - <<: *ratio
+    name: subscriber_churn_rate
+    label: Subscriber churn rate
+    description: The share of the subscribers at a period's start who have left by its end.
+    type_params: {numerator: subscribers_lost, denominator: subscribers_before}
 
   - &churn_part
     name: customers_at_risk

@@ -1,12 +1,31 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
 with backtest as (
-    select * from {{ ref('attrition', 'churn_fit') }}
+    select
+        segment,
+        model,
+        probability,
+        was_lost
+    from {{ ref('attrition', 'churn_fit') }}
     where kind = 'backtest'
+    {% if attrition.is_on('cohorts') %}
+        union all
+        select
+            segment,
+            'renewals' as model,
+            probability,
+            was_lost
+        from {{ ref('attrition', 'subscription_fit') }}
+        where kind = 'backtest'
+    {% endif %}
 ),
 
 clock as (
     select * from {{ ref('attrition', 'customer_clock') }}
+),
+
+segments as (
+    select * from {{ ref('attrition', 'churn_segments') }}
 ),
 
 -- Equal scores share a decile: splitting them would sort customers by id, not by risk.
@@ -38,7 +57,7 @@ deciles as (
 select
     deciles.segment,
     deciles.decile,
-    {{ attrition.churn_basis('not clock.has_churned_at') }} as basis,
+    {{ attrition.churn_basis('segments.is_inferred') }} as basis,
     {{ attrition.churn_week_start(-attrition.churn_horizon(), 'clock.as_of') }} as scored_on,
     deciles.customers,
     deciles.lost,
@@ -49,3 +68,4 @@ select
     deciles.model
 from deciles
 cross join clock
+inner join segments on deciles.segment = segments.segment

@@ -6,21 +6,15 @@ with spells as (
     select * from {{ ref('attrition', 'churn_spells') }}
 ),
 
-customers as (
-    select * from {{ ref('attrition', 'stg_customers') }}
-),
-
 lives as (
     select
-        spells.segment,
-        spells.entry_week - spells.start_week + 1 as first_week,
-        coalesce(spells.churn_week, -1) - spells.start_week + 1 as last_week,
-        spells.churn_week is not null as has_left,
-        case when spells.churn_week is not null then customers.churn_reason end as given_reason
+        segment,
+        entry_week - start_week + 1 as first_week,
+        coalesce(churn_week, -1) - start_week + 1 as last_week,
+        churn_week is not null as has_left,
+        case when churn_week is not null then churn_reason end as given_reason
     from spells
-    inner join customers
-        on spells.segment = customers.segment and spells.customer_id = customers.customer_id
-    where spells.entry_week <= coalesce(spells.churn_week, -1)
+    where entry_week <= coalesce(churn_week, -1)
 ),
 
 ranked_reasons as (

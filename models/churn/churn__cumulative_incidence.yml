@@ -2,7 +2,7 @@ models:
   - name: churn__cumulative_incidence
     description: >
       One row for each segment, churn reason and week of tenure, with the reasons as competing risks. Empty
-      without churned_at and churn_reason.
+      where no reason for leaving is known.
     data_tests:
       - attrition.grain:
           arguments: {columns: [segment, churn_reason, tenure_weeks]}
@@ -43,23 +43,13 @@ unit_tests:
       - input: ref('attrition', 'churn_spells')
         format: csv
         rows: |
-          segment,customer_id,start_week,entry_week,churn_week
-          a,1,-5,-5,-5
-          a,2,-5,-5,-4
-          a,3,-1,-1,
-          a,4,-2,-2,
-          a,5,-2,-1,
-          b,6,-2,-2,-1
-      - input: ref('attrition', 'stg_customers')
-        format: csv
-        rows: |
-          segment,customer_id,churn_reason
-          a,1,price
-          a,2,
-          a,3,
-          a,4,
-          a,5,
-          b,6,
+          segment,start_week,entry_week,churn_week,churn_reason
+          a,-5,-5,-5,price
+          a,-5,-5,-4,
+          a,-1,-1,,
+          a,-2,-2,,
+          a,-2,-1,,
+          b,-2,-2,-1,
     expect:
       format: csv
       rows: |

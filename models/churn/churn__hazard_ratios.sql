@@ -7,8 +7,8 @@ with estimates as (
     where kind = 'hazard_ratio'
 ),
 
-clock as (
-    select * from {{ ref('attrition', 'customer_clock') }}
+segments as (
+    select * from {{ ref('attrition', 'churn_segments') }}
 ),
 
 -- 1 or -1 where the interval excludes a ratio of 1, else 0.
@@ -37,8 +37,8 @@ select
     estimates.segment,
     estimates.model,
     estimates.covariate,
-    {{ attrition.churn_basis('not clock.has_churned_at') }} as basis,
-    {{ attrition.churn_event('not clock.has_churned_at') }} as event,
+    {{ attrition.churn_basis('segments.is_inferred') }} as basis,
+    {{ attrition.churn_event('segments.is_inferred') }} as event,
     estimates.unit,
     estimates.standard_deviation,
     exp(estimates.coefficient) as hazard_ratio,
@@ -56,7 +56,7 @@ select
     estimates.stratified_on,
     reversals.is_reversal
 from estimates
-cross join clock
+inner join segments on estimates.segment = segments.segment
 left join reversals
     on
         estimates.segment = reversals.segment

@@ -75,8 +75,8 @@ unit_tests:
   - name: churn_a_reversal_needs_both_intervals_to_exclude_one
     model: churn__hazard_ratios
     given:
-      - input: ref('attrition', 'customer_clock')
-        rows: [{has_churned_at: true}]
+      - input: ref('attrition', 'churn_segments')
+        rows: [{segment: a, is_inferred: false}]
       - input: ref('attrition', 'churn_effects')
         format: csv
         rows: |

@@ -5,8 +5,8 @@ with deciles as (
     where kind = 'calibration'
 ),
 
-clock as (
-    select * from {{ ref('attrition', 'customer_clock') }}
+segments as (
+    select * from {{ ref('attrition', 'churn_segments') }}
 )
 
 select
@@ -14,7 +14,7 @@ select
     deciles.model,
     deciles.horizon_weeks,
     deciles.decile,
-    {{ attrition.churn_basis('not clock.has_churned_at') }} as basis,
+    {{ attrition.churn_basis('segments.is_inferred') }} as basis,
     deciles.customers,
     deciles.probability as predicted,
     deciles.observed,
@@ -22,4 +22,4 @@ select
     deciles.observed_upper,
     deciles.probability between deciles.observed_lower and deciles.observed_upper as is_inside
 from deciles
-cross join clock
+inner join segments on deciles.segment = segments.segment

@@ -5,20 +5,20 @@ with tests as (
     where kind = 'proportionality'
 ),
 
-clock as (
-    select * from {{ ref('attrition', 'customer_clock') }}
+segments as (
+    select * from {{ ref('attrition', 'churn_segments') }}
 )
 
 select
     tests.segment,
     tests.model,
     tests.covariate,
-    {{ attrition.churn_basis('not clock.has_churned_at') }} as basis,
-    {{ attrition.churn_event('not clock.has_churned_at') }} as event,
+    {{ attrition.churn_basis('segments.is_inferred') }} as basis,
+    {{ attrition.churn_event('segments.is_inferred') }} as event,
     tests.stratified_on,
     tests.statistic,
     tests.degrees_of_freedom,
     tests.p_value,
     tests.p_value < 0.05 as is_violated
 from tests
-cross join clock
+inner join segments on tests.segment = segments.segment

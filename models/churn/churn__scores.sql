@@ -1,12 +1,35 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
-with scores as (
-    select * from {{ ref('attrition', 'churn_fit') }}
-    where kind = 'score'
+with customers as (
+    select * from {{ ref('attrition', 'churn_customers') }}
 ),
 
-customers as (
-    select * from {{ ref('attrition', 'churn_customers') }}
+scores as (
+    select
+        customer_key,
+        model,
+        probability,
+        reason_1,
+        reason_2,
+        reason_3
+    from {{ ref('attrition', 'churn_fit') }}
+    where kind = 'score'
+    {% if attrition.is_on('cohorts') %}
+        union all
+        select
+            customers.customer_key,
+            'renewals' as model,
+            subscribers.churn_probability as probability,
+            subscribers.reason as reason_1,
+            subscribers.reason_2,
+            subscribers.reason_3
+        from {{ ref('attrition', 'subscriber_outlook') }} as subscribers
+        inner join customers
+            on
+                subscribers.segment = customers.segment
+                and subscribers.customer_id = customers.customer_id
+        where customers.is_subscription and customers.standing = 'at_risk'
+    {% endif %}
 ),
 
 outlook as (

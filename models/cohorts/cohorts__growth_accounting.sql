@@ -62,7 +62,10 @@ classed as (
         end as kind,
         customer_periods.is_active
         and coalesce(customer_periods.next_index > customer_periods.period_index + 1, true)
-            as is_absent_next
+            as is_absent_next,
+        -- A subscriber may pay in a period and be gone by its end, or the other way about.
+        customer_periods.is_recurring and customer_periods.revenue = 0 as has_left,
+        customer_periods.is_recurring and customer_periods.previous_revenue = 0 as had_left
     from customer_periods
     inner join sizes
         on
@@ -84,18 +87,26 @@ movements as (
         {% endfor %}
         count(case when classed.is_absent_next then 1 end) as absent_next,
         sum(coalesce(classed.revenue, 0)) as revenue,
-        {% for kind in ['opening', 'new', 'resurrected', 'refunded'] %}
+        {% for kind in ['opening', 'new', 'refunded'] %}
             sum(case when classed.kind = '{{ kind }}' then classed.revenue else 0 end)
                 as {{ kind }}_revenue,
         {% endfor %}
+        sum(case when classed.kind = 'resurrected' or classed.had_left then classed.revenue else 0 end)
+            as resurrected_revenue,
         {% for name, amount in {
             'retained': 'least(classed.revenue, classed.previous_revenue)',
             'expansion': 'greatest(classed.revenue - classed.previous_revenue, 0)',
             'contraction': 'greatest(classed.previous_revenue - classed.revenue, 0)',
         }.items() %}
-            sum(case when classed.kind = 'retained' then {{ amount }} else 0 end)
-                as {{ name }}_revenue,
+            sum(case
+                when classed.kind = 'retained' and not (classed.has_left or classed.had_left)
+                    then {{ amount }}
+                else 0
+            end) as {{ name }}_revenue,
         {% endfor %}
+        sum(case
+            when classed.kind = 'retained' and classed.has_left then classed.previous_revenue else 0
+        end) as revenue_left,
         sum(case when classed.is_absent_next then classed.revenue else 0 end) as revenue_absent_next
     from observed
     cross join data_start
@@ -111,7 +122,8 @@ losses as (
     select
         *,
         case when is_complete then lag(absent_next) over by_period end as lapsed_customers,
-        case when is_complete then lag(revenue_absent_next) over by_period end as lapsed_revenue
+        case when is_complete then revenue_left + lag(revenue_absent_next) over by_period end
+            as lapsed_revenue
     from movements
     window by_period as (partition by segment order by period)
 )
@@ -145,6 +157,7 @@ select
         as expansion_revenue,
     cast(refunded_revenue as double) as refunded_revenue,
     cast(case when is_complete then contraction_revenue end as double) as contraction_revenue,
-    cast(lapsed_revenue as double) as lapsed_revenue
+    cast(lapsed_revenue as double) as lapsed_revenue,
+    {{ attrition.revenue_basis('losses.segment') }} as revenue_basis
 from losses
 order by segment, period

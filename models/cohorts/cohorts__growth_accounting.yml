@@ -41,3 +41,4 @@ models:
       - {name: refunded_revenue, data_type: double, description: Refunds to customers who were not active; zero or negative.}
       - {name: contraction_revenue, data_type: double, description: What retained customers spent less than before.}
       - {name: lapsed_revenue, data_type: double, description: The lapsed customers' revenue in the previous period.}
+      - {name: revenue_basis, data_type: string, description: "{{ doc('attrition', 'revenue_basis') }}"}

@@ -27,6 +27,24 @@ observed_periods as (
         on periods.period_end >= clock.first_activity_on and periods.period <= clock.as_of
 ),
 
+subscription_segments as (
+    select * from {{ ref('attrition', 'subscription_segments') }}
+),
+
+subscribers as (
+    select
+        segment,
+        cohort_index,
+        period_index,
+        count(*) as active_customers,
+        count(case when has_paid then 1 end) as paying_customers,
+        sum(scheduled_bills) as scheduled_bills,
+        sum(scheduled_revenue) as scheduled_revenue,
+        sum(mrr) as mrr
+    from {{ ref('attrition', 'subscriber_periods') }}
+    group by segment, cohort_index, period_index
+),
+
 head_counts as (
     select
         customers.segment,
@@ -75,13 +93,26 @@ cells as (
         observed_periods.is_complete,
         sizes.cohort_size,
         sizes.is_opening_cohort,
-        coalesce(head_counts.active_customers, 0) as active_customers,
-        coalesce(head_counts.paying_customers, 0) as paying_customers,
-        coalesce(named_orders.orders, 0) + coalesce(takings.orders_without_id, 0) as orders,
-        cast(coalesce(takings.revenue, 0) as double) as revenue
+        {% for count in ['active_customers', 'paying_customers'] %}
+            coalesce(case
+                when subscription_segments.is_subscription then subscribers.{{ count }}
+                else head_counts.{{ count }}
+            end, 0) as {{ count }},
+        {% endfor %}
+        cast(
+            coalesce(named_orders.orders, 0) + coalesce(takings.orders_without_id, 0)
+            + coalesce(subscribers.scheduled_bills, 0) as bigint
+        ) as orders,
+        cast(coalesce(takings.revenue, 0) + coalesce(subscribers.scheduled_revenue, 0) as double)
+            as revenue,
+        case
+            when subscription_segments.segment is not null
+                then cast(coalesce(subscribers.mrr, 0) as double)
+        end as mrr
     from sizes
     inner join observed_periods on sizes.cohort_index <= observed_periods.period_index
-    {% for totals in ['head_counts', 'takings', 'named_orders'] %}
+    left join subscription_segments on sizes.segment = subscription_segments.segment
+    {% for totals in ['head_counts', 'subscribers', 'takings', 'named_orders'] %}
         left join {{ totals }}
             on
                 sizes.segment = {{ totals }}.segment

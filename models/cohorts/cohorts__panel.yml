@@ -24,7 +24,7 @@ models:
       - {name: is_opening_cohort, data_type: boolean, description: "{{ doc('attrition', 'is_opening_cohort') }}"}
       - name: active_customers
         data_type: bigint
-        description: Customers with a row whose revenue is not negative.
+        description: Customers with a row whose revenue is not negative; for subscribers, who paid in the period or are subscribed at its end.
       - name: paying_customers
         data_type: bigint
         description: Customers with a row whose revenue is positive.
@@ -32,6 +32,7 @@ models:
         data_type: bigint
         description: Distinct order ids among rows with positive revenue; a row with no id is one order.
       - {name: revenue, data_type: double, description: Revenue net of the period's refunds.}
+      - {name: mrr, data_type: double, description: Monthly recurring revenue at the period's end; null in a segment with no subscriptions.}
       - name: conversion_rate
         data_type: double
         description: Paying over active customers; null with nobody active. To total it, sum its parts.
@@ -43,6 +44,8 @@ unit_tests:
   - name: panel_is_dense_and_nets_refunds
     model: cohorts__panel
     given:
+      - {input: "ref('attrition', 'subscription_segments')", rows: []}
+      - {input: "ref('attrition', 'subscriber_periods')", rows: []}
       - input: ref('attrition', 'customer_clock')
         rows: [{as_of: 2024-04-10, first_activity_on: 2024-01-05}]
       - input: ref('attrition', 'periods')

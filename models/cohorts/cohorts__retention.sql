@@ -13,7 +13,12 @@ periods as (
 ),
 
 panel as (
-    select * from {{ ref('attrition', 'cohorts__panel') }}
+    select
+        cells.*,
+        case when segments.is_subscription then cells.mrr else cells.revenue end as worth
+    from {{ ref('attrition', 'cohorts__panel') }} as cells
+    left join {{ ref('attrition', 'subscription_segments') }} as segments
+        on cells.segment = segments.segment
 ),
 
 visits as (
@@ -75,9 +80,9 @@ counts as (
                 <= clock.last_complete_period_index
                 then cast(sum(coalesce(cell_changes.within_year, 0)) over backwards as bigint)
         end as active_within_year,
-        panel.revenue / max(case
-            when panel.age = 0 and panel.revenue > 0 and not periods.is_partial_first
-                then panel.revenue
+        panel.worth / max(case
+            when panel.age = 0 and panel.worth > 0 and not periods.is_partial_first
+                then panel.worth
         end) over (partition by panel.segment, panel.cohort) as revenue_retention
     from panel
     inner join periods on panel.period = periods.period

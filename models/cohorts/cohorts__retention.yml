@@ -28,7 +28,7 @@ models:
         description: Customers active in the year that starts with it. Null until that year is complete.
       - name: revenue_retention
         data_type: double
-        description: Net revenue over the cohort's net revenue at age 0. Null unless that is known and positive.
+        description: Net revenue, or subscribers' MRR, over the cohort's at age 0. Null unless that is known and positive.
       - {name: retention_on, data_type: double, description: "`active_on` over the cohort's size."}
       - name: retention_on_or_after
         data_type: double

@@ -39,7 +39,8 @@ totals as (
         bases.lookback_periods,
         count(*) as base_customers,
         cast(sum(bases.revenue) as double) as base_revenue,
-        cast(sum(coalesce(later.revenue, 0)) as double) as revenue,
+        -- A refund of an earlier period cannot make a customer worth less than one who left.
+        cast(sum(greatest(coalesce(later.revenue, 0), 0)) as double) as revenue,
         cast(sum(least(greatest(coalesce(later.revenue, 0), 0), bases.revenue)) as double)
             as capped_revenue
     from bases
@@ -55,6 +56,7 @@ totals as (
 select
     *,
     revenue / base_revenue as net_revenue_retention,
-    capped_revenue / base_revenue as gross_revenue_retention
+    capped_revenue / base_revenue as gross_revenue_retention,
+    {{ attrition.revenue_basis('totals.segment') }} as revenue_basis
 from totals
 order by segment, lookback_periods, period

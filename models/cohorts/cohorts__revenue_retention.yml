@@ -6,13 +6,17 @@ models:
     data_tests:
       - attrition.grain:
           arguments: {columns: [segment, period, lookback_periods]}
+      - attrition.holds:
+          name: cohorts__revenue_retention_net_is_never_under_gross
+          arguments: {conditions: [net_revenue_retention >= gross_revenue_retention]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: period, data_type: date, description: "{{ doc('attrition', 'period') }}"}
       - {name: lookback_periods, data_type: integer, description: "How far back the base period is: 1, or a year's periods."}
       - {name: base_customers, data_type: bigint, description: Customers with positive net revenue in the base period.}
       - {name: base_revenue, data_type: double, description: Their net revenue then.}
-      - {name: revenue, data_type: double, description: Their net revenue in this period.}
+      - {name: revenue, data_type: double, description: "Their net revenue in this period, with nobody below zero."}
       - {name: capped_revenue, data_type: double, description: "The same, with each customer held between zero and their base."}
       - {name: net_revenue_retention, data_type: double, description: "`revenue` over `base_revenue`."}
       - {name: gross_revenue_retention, data_type: double, description: "`capped_revenue` over `base_revenue`; at most 1."}
+      - {name: revenue_basis, data_type: string, description: "{{ doc('attrition', 'revenue_basis') }}"}

@@ -1,6 +1,7 @@
 {% set steps = [
     ('churn', 'input_notes'),
     ('cohorts', 'edge_notes'),
+    ('cohorts', 'subscription_notes'),
     ('audit', 'audit_notes'),
     ('forecast', 'cohort_notes'),
     ('forecast', 'forecast_notes'),

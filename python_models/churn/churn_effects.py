@@ -11,7 +11,7 @@ def model(dbt: Any, session: Any) -> Any:
     sample = dbt.ref("attrition", "churn_sample")
     weeks = dbt.ref("attrition", "churn_customer_weeks")
     spans = dbt.ref("attrition", "churn_customer_spans")
-    attributes = dbt.ref("attrition", "stg_attributes")
+    attributes = dbt.ref("attrition", "hazard_attributes")
     given = dbt.ref("attrition", "settings")
     engine = engine_of(session)
     settings = Settings.from_table(engine.fetch(given))

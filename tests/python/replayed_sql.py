@@ -1,11 +1,13 @@
 """Runs the project's SQL models on any inputs without starting dbt, which takes seconds.
 
 It renders each model with the project's macros and the few parts of dbt's context that they use.
-Of the Python models it has the readers and the ledger's, so it reaches no forecast or churn fit.
+Of the Python models it has the readers, the subscriptions' and the ledger's, so it reaches no
+forecast or churn fit.
 """
 
 import json
 import re
+import runpy
 from functools import cache, partial
 from types import SimpleNamespace
 
@@ -81,7 +83,7 @@ class ReplayedSql:
 
     def query(self, sql):
         for name in re.findall(r"from (\w+)", sql):
-            if name in FILES or name.startswith("read_"):
+            if name in FILES or name.startswith("read_") or name == "subscription_fit":
                 self._table(name)
         return self._db.sql(sql).df()
 
@@ -122,6 +124,10 @@ class ReplayedSql:
     def _python_rows(self, name):
         if name == "settings":
             return settings_table(yaml.safe_dump(self._variables))
+        if name == "subscription_fit":
+            source = runpy.run_path(PROJECT / "python_models/subscriptions/subscription_fit.py")
+            dbt = SimpleNamespace(ref=lambda _, name: self._db.table(self._table(name)))
+            return source["model"](dbt, self._db)
         if name == "ledger_checkpoint":
             return checkpoint_table(self._settings.ledger and self._settings.ledger.checkpoint)
         if name == "ledger_payloads":

@@ -1,7 +1,7 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
 with activity as (
-    select * from {{ ref('attrition', 'stg_activity') }}
+    select * from {{ ref('attrition', 'churn_activity') }}
 ),
 
 spells as (
@@ -25,6 +25,9 @@ dated as (
     inner join spells
         on activity.segment = spells.segment and activity.customer_id = spells.customer_id
     cross join clock
+    where
+        coalesce(activity.occurred_on >= spells.owns_from, true)
+        and coalesce(activity.occurred_on < spells.owns_until, true)
 ),
 
 weekly as (

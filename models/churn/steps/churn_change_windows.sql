@@ -4,7 +4,7 @@
 
 with customers as (
     select * from {{ ref('attrition', 'churn_customers') }}
-    where segment_has_activity
+    where segment_has_activity and is_latest
 ),
 
 -- The weeks of joining and of leaving are partial, and would read as changes.

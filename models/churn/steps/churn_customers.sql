@@ -37,7 +37,7 @@ histories as (
         -coalesce(totals.last_active_week + 1, spells.first_seen_week) as silent_weeks,
         {{ attrition.churn_peer_group('coalesce(totals.active_weeks, 0)') }} as peer_group,
         case
-            when clock.has_revenue and spells.segment_has_activity
+            when clock.has_revenue and spells.segment_has_activity and not spells.is_subscription
                 then cast(coalesce(totals.revenue, 0) as double)
         end as lifetime_revenue
     from spells
@@ -63,6 +63,9 @@ select
     segment,
     customer_id,
     is_inferred,
+    is_subscription,
+    is_undated,
+    is_latest,
     segment_has_activity,
     start_week,
     first_seen_week,
@@ -82,6 +85,7 @@ select
     end as standing,
     -- A newcomer's first order is spread over a whole horizon, not taken as a weekly habit.
     case
+        when lifetime_revenue is null then 3 * abs(cast(monthly_revenue as double))
         when lifetime_revenue < 0 then 0
         else lifetime_revenue * {{ horizon }} / greatest(-first_seen_week, {{ horizon }})
     end as expected_value

@@ -34,7 +34,8 @@ segments as (
         segment,
         count(case when is_inferred and segment_has_activity then 1 end) as inferred,
         count(case when standing = 'lapsed' then 1 end) as lapsed,
-        count(case when not segment_has_activity then 1 end) as without_activity,
+        count(case when not (segment_has_activity or is_subscription) then 1 end)
+            as without_activity,
         count(case when is_inferred then 1 end) as undated,
         count(expected_value) as valued,
         count(case when churn_week < entry_week then 1 end) as left_unseen

@@ -84,11 +84,11 @@ unit_tests:
       - input: ref('attrition', 'churn_customers')
         format: csv
         rows: |
-          customer_key,standing,start_week,churn_week
-          1,churned,-61,-10
-          2,churned,-22,-10
-          3,at_risk,-200,
-          4,churned,-22,-10
+          customer_key,standing,start_week,churn_week,is_latest
+          1,churned,-61,-10,true
+          2,churned,-22,-10,true
+          3,at_risk,-200,,true
+          4,churned,-22,-10,true
       - input: ref('attrition', 'churn_change_windows')
         format: csv
         rows: |

@@ -13,7 +13,7 @@ drawn as (
         customers.*,
         cast(row_number() over (
             partition by customers.segment
-            order by {{ dbt.hash('customers.customer_id') }}, customers.customer_id
+            order by {{ dbt.hash('customers.customer_id') }}, customers.customer_key
         ) as integer) as draw,
         greatest(
             least(
@@ -42,6 +42,8 @@ select
     sized.segment,
     sized.customer_id,
     sized.is_inferred,
+    sized.is_subscription,
+    sized.is_undated,
     sized.segment_has_activity,
     sized.draw,
     sum(sized.intervals) over (partition by sized.segment order by sized.draw)

@@ -1,4 +1,12 @@
 models:
+  - name: churn_lives
+    description: One row for each customer, and for each time that a subscriber came back, with its start and end.
+  - name: churn_activity
+    description: The rows that show behaviour, which a subscriber's bills do not.
+  - name: hazard_attributes
+    description: The attributes, with each subscriber's first plan and billing interval.
+  - name: churn_segments
+    description: One row for each segment, with whether its churn is inferred.
   - name: churn_spells
     description: >
       One row for each customer, with an integer key and their dates as weeks. Week -1 ends on the as-of date.
@@ -31,15 +39,15 @@ unit_tests:
     given:
       - input: ref('attrition', 'customer_clock')
         rows: [{as_of: 2024-03-31, has_churned_at: true}]
-      - input: ref('attrition', 'stg_activity')
+      - input: ref('attrition', 'churn_activity')
         rows: [{segment: a, occurred_on: 2024-01-22}]
-      - input: ref('attrition', 'stg_customers')
+      - input: ref('attrition', 'churn_lives')
         format: csv
         rows: |
-          segment,customer_id,started_on,churned_on
-          a,last_week,2024-03-25,2024-03-31
-          a,older,2024-01-01,2024-03-24
-          b,no_activity,2024-01-01,
+          segment,customer_id,started_on,churned_on,has_churned
+          a,last_week,2024-03-25,2024-03-31,true
+          a,older,2024-01-01,2024-03-24,true
+          b,no_activity,2024-01-01,,false
     expect:
       format: csv
       rows: |
@@ -127,11 +135,11 @@ unit_tests:
       - input: ref('attrition', 'churn_spells')
         format: csv
         rows: |
-          customer_key,segment,segment_has_activity,is_inferred,first_seen_week
-          1,a,true,true,-26
-          2,a,true,true,-52
-          3,a,true,true,-1
-          4,a,true,true,-25
+          customer_key,segment,segment_has_activity,is_inferred,first_seen_week,is_subscription
+          1,a,true,true,-26,false
+          2,a,true,true,-52,false
+          3,a,true,true,-1,false
+          4,a,true,true,-25,false
       - input: ref('attrition', 'churn_activity_weeks')
         format: csv
         rows: |

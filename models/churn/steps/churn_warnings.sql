@@ -6,6 +6,7 @@
 
 with customers as (
     select * from {{ ref('attrition', 'churn_customers') }}
+    where is_latest
 ),
 
 -- An alarm is known to be false only in weeks after which the customer stayed a whole horizon.

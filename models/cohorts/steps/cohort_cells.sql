@@ -2,6 +2,7 @@
 
 {% set panel_metrics = [
     'active_customers', 'paying_customers', 'orders', 'revenue', 'conversion_rate', 'revenue_per_payer',
+    'mrr',
 ] %}
 
 with periods as (

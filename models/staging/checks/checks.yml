@@ -115,6 +115,7 @@ unit_tests:
         attrition_activity: {path: a.csv, keep: {Status: [paid]}}
     given:
       - {input: "ref('attrition', 'loaded_activity')", rows: []}
+      - {input: "ref('attrition', 'loaded_subscriptions')", rows: []}
       - input: ref('attrition', 'screened_activity')
         rows:
           - {source_name: a.csv, source_row: 2, set_aside_reason: not_kept}

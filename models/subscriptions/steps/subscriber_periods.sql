@@ -47,8 +47,8 @@ facts as (
         true as has_paid,
         cycles.billed as scheduled
     from cycles
-    inner join segments on cycles.segment = segments.segment and segments.is_revenue_scheduled
-    where cycles.billed > 0
+    inner join segments on cycles.segment = segments.segment
+    where segments.is_subscription and segments.is_revenue_scheduled and cycles.billed > 0
     union all
     select
         activity.segment,

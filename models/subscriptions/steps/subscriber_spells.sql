@@ -34,6 +34,7 @@ select
     min(case when is_last then ends_on end) as ends_on,
     bool_or(is_return) as is_return,
     spell_starts_on = max(spell_starts_on) over (partition by segment, customer_id) as is_latest,
+    sum(case when ends_on is null then mrr else 0 end) as mrr,
     sum(case when starts_on = spell_starts_on then mrr else 0 end) as first_mrr,
     {% for column in ['plan', 'billing_interval'] %}
         min(case when is_first then {{ column }} end) as first_{{ column }},

@@ -1,12 +1,12 @@
 """Behaviour and attributes as a design matrix, with scales learnt from training rows alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from attrition.arrays import Flags, Floats, row_blocks
+from attrition.arrays import Flags, Floats, Integers, row_blocks
 from attrition.churn.meanings import Meaning, amount, level, meaning_of
 from attrition.churn.panel import Panel
 
@@ -46,7 +46,10 @@ class Design:
 
 def build_design(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Design:
     """`attributes` is long: customer, attribute, attribute_value, attribute_number."""
-    candidates = [*_behaviour(panel, training), *_attributes(panel, attributes, training)]
+    candidates = [
+        *_behaviour(panel, training),
+        *attribute_columns(panel.customer, attributes, training, panel.behaviour),
+    ]
     candidates.sort(key=lambda column: column[0].meaning.for_scores_only)
     constant = {each.name: "constant" for each, values in candidates if values is None}
     varying = [(each, values) for each, values in candidates if values is not None]
@@ -130,12 +133,15 @@ def _scaled(name: str, meaning: Meaning, scale: str, values: Floats, training: F
     return Covariate(name, meaning, unit, deviation), standard
 
 
-def _attributes(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Iterator[Column]:
-    is_first_row = np.diff(panel.customer, prepend=-1) > 0
-    customers, row_customer = panel.customer[is_first_row], is_first_row.cumsum() - 1
+def attribute_columns(
+    customer: Integers, attributes: pd.DataFrame, training: Flags, taken: Collection[str] = ()
+) -> Iterator[Column]:
+    """A value for each row of the sorted `customer`. Other covariates have the names `taken`."""
+    is_first_row = np.diff(customer, prepend=-1) > 0
+    customers, row_customer = customer[is_first_row], is_first_row.cumsum() - 1
     trained = np.bincount(row_customer[training], minlength=len(customers)) > 0
     for attribute, rows in attributes.groupby("attribute", sort=True):
-        name = f"{attribute} (attribute)" if attribute in panel.behaviour else str(attribute)
+        name = f"{attribute} (attribute)" if attribute in taken else str(attribute)
         by_customer = rows.set_index("customer").reindex(customers)
         text = by_customer["attribute_value"]
         numbers = by_customer["attribute_number"].to_numpy(dtype=float)

@@ -1,9 +1,11 @@
 """One segment's model comparison, and today's scores from the model that wins it."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 
 import pyarrow as pa
 
+from attrition.churn import tenures
+from attrition.churn.design import Covariate
 from attrition.churn.panel import HORIZON_WEEKS, SNAPSHOT_TENURE
 from attrition.churn.risk.comparison import (
     best_at_landmark,
@@ -11,7 +13,14 @@ from attrition.churn.risk.comparison import (
     comparison_rows,
     run_trials,
 )
-from attrition.churn.risk.models import fit_model, has_both_outcomes, landmark_task, snapshot_task
+from attrition.churn.risk.learners import Features
+from attrition.churn.risk.models import (
+    RiskModel,
+    fit_model,
+    has_both_outcomes,
+    landmark_task,
+    snapshot_task,
+)
 from attrition.churn.risk.reasons import REASONS, main_reasons
 from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
 
@@ -63,6 +72,13 @@ def score_segment(segment: Segment) -> Iterator[Row]:
     panel = segment.panel
     if panel.customers_in(panel.event & panel.ended_by(0)) < FEWEST_EVENTS:
         return  # The hazard ratios' note covers it.
+    if segment.is_subscription:
+        return
+    if segment.is_undated:
+        yield from tenures.check_on_held_out_customers(segment)
+        model, lesson, covariates = tenures.fit_tenures(segment, panel.ended_by(0))
+        yield from _scores(segment, tenures.MODEL, model, lesson.features, covariates)
+        return
     yield from compare_on_held_out_customers(segment)
     winner = yield from compare_out_of_time(segment)
     yield from score_today(segment, winner)
@@ -121,8 +137,7 @@ def score_today(segment: Segment, winner: str) -> Iterator[Row]:
     if task is None:
         yield note("No scores: too few outcomes are known.", ENOUGH)
         return
-    rows = segment.panel.at_risk_in(0)
-    if not len(rows):
+    if not len(segment.panel.at_risk_in(0)):
         return
     if task.lesson.landmark.min() > -SEASON_WEEKS:
         yield note(
@@ -130,15 +145,29 @@ def score_today(segment: Segment, winner: str) -> Iterator[Row]:
             "but the level of the scores may be far off.",
             f"{SEASON_WEEKS} weeks of history",
         )
-    model, features = fit_model(winner, task), task.lesson.features.take(rows)
+    model = fit_model(winner, task)
+    yield from _scores(segment, winner, model, task.lesson.features, task.covariates)
+
+
+def _scores(
+    segment: Segment,
+    name: str,
+    model: RiskModel,
+    every_row: Features,
+    covariates: Sequence[Covariate],
+) -> Iterator[Row]:
+    rows = segment.panel.at_risk_in(0)
+    if not len(rows):
+        return
+    features = every_row.take(rows)
     for key, probability, reasons in zip(
         segment.customer_keys[segment.panel.customer[rows]].tolist(),
         model.probability(features).tolist(),
-        main_reasons(model, features, task.covariates),
+        main_reasons(model, features, covariates),
         strict=True,
     ):
         numbered = {f"reason_{number + 1}": text for number, text in enumerate(reasons)}
-        yield _prediction("score", winner, key, probability) | numbered
+        yield _prediction("score", name, key, probability) | numbered
 
 
 def _prediction(kind: str, model: str, customer_key: int, probability: float) -> Row:

@@ -27,6 +27,8 @@ class Segment:
     earlier_panel: Panel  # With the lapse rules as they stood a horizon before the as-of date.
     attributes: pd.DataFrame  # Long: customer, attribute, attribute_value, attribute_number.
     customer_keys: Integers  # By the panel's customer number.
+    is_subscription: bool = False  # Its scores come from its renewals.
+    is_undated: bool = False  # It has tenures and no calendar.
 
 
 def split_segments(
@@ -54,7 +56,8 @@ def split_segments(
             for view in views
         ]
         own = keyed[keyed["segment"] == name]
-        yield Segment(str(name), is_inferred, panels[0], panels[-1], own, keys)
+        kind = (bool(members[flag].iloc[0]) for flag in ("is_subscription", "is_undated"))
+        yield Segment(str(name), is_inferred, panels[0], panels[-1], own, keys, *kind)
 
 
 def by_segment(

@@ -81,6 +81,7 @@ GROUPS = {
         | {"share_of_losses": "sum(lost) over (partition by segment)"},
         {"median_warning_weeks": "lost * warned_share", "median_hindsight_weeks": _DETECTED},
     ),
+    "churn__survival": Groups("at_risk", {"survival": "at_risk"}, curve="segment"),
     "churn__warning_horizons": Groups(
         "if(lost > 0, lost, at_risk)",
         _each("warned_share hindsight_lost_share", "lost")

@@ -12,6 +12,9 @@ SUMMARY_COLUMNS = (
     "upper previous backtest_origins backtest_wape share_without_customer"
 )
 INFERRED = "Churn is inferred: lost means no activity for 13 weeks."
+LATEST_PRICES = (
+    "The data holds only each latest price, so past upgrades and downgrades are missing."
+)
 _INVARIANTS = {
     "no_orphan_predictions": "missing models that left predictions",
     "archived_models_have_archived_at": "archived models with no date",
@@ -88,6 +91,41 @@ def outlook(source: Source) -> Answer | None:
         f"No forecast could be made in {words.count(missing, 'segment')}." if missing > 0 else ""
     )
     return replace(answer, text=words.sentences(answer.text, unforecast))
+
+
+@part(
+    "Recurring revenue",
+    {
+        "subscriptions__mrr": "segment period is_complete mrr customers mrr_year_ago "
+        "net_retention_year gross_retention_year has_price_history"
+    },
+)
+def recurring(source: Source) -> Answer | None:
+    rows = source.rows("from subscriptions__mrr order by period, segment")
+    if not rows:
+        return None
+    now = grouped(rows, "period")[rows[-1].period]
+    mrr, subscribers = sum(pluck(now, "mrr")), sum(pluck(now, "customers"))
+    if not mrr:
+        return Answer(f"{subscribers:,}", "subscribers", f"Subscribers today: {subscribers:,}.")
+    text = (
+        f"Monthly recurring revenue (MRR) is {mrr:,.0f}, "
+        f"from {words.count(subscribers, 'subscriber')}."
+    )
+    has_history = all(pluck(now, "has_price_history"))
+    kept = ""
+    if compared := [row for row in rows if row.net_retention_year is not None]:
+        latest = grouped(compared, "period")[compared[-1].period]
+        base = sum(pluck(latest, "mrr_year_ago"))
+        net, gross = (
+            words.percent(sum(row.mrr_year_ago * getattr(row, rate) for row in latest) / base)
+            for rate in ("net_retention_year", "gross_retention_year")
+        )
+        ended = words.period(latest[0].period, source.grain)
+        kept = f"Of the MRR of a year before {ended}, {gross} was kept (gross retention)"
+        kept += f", or {net} with those customers' upgrades (net)." if has_history else "."
+    text = words.sentences(text, kept, "" if has_history else LATEST_PRICES)
+    return Answer(f"{mrr:,.0f}", "MRR", text)
 
 
 @part(
@@ -252,7 +290,7 @@ def notes(source: Source) -> list[str]:
 
 def opening_answers(marts: Marts) -> list[tuple[Part[Answer | None], Answer]]:
     answers = []
-    for question in (outlook, at_risk, left_out, retirement_gap, invariants):
+    for question in (outlook, recurring, at_risk, left_out, retirement_gap, invariants):
         with question.contained(marts):
             if answer := question.read(marts):
                 answers.append((question, answer))

@@ -8,7 +8,16 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from attrition.report.charts import audit, churn, cohorts, forecast, methods, routes, triangle
+from attrition.report.charts import (
+    audit,
+    churn,
+    cohorts,
+    forecast,
+    methods,
+    routes,
+    subscriptions,
+    triangle,
+)
 from attrition.report.marts import Marts
 from attrition.report.parts import Json, Part, Views
 
@@ -37,6 +46,17 @@ SECTIONS = (
             cohorts.growth,
         ),
     ),
+    Section(
+        "subscriptions",
+        "Subscriptions",
+        (
+            subscriptions.recurring_revenue,
+            subscriptions.revenue_kept,
+            subscriptions.bridge,
+            subscriptions.plan_curves,
+            subscriptions.renewals,
+        ),
+    ),
     Section("forecast", "Forecast", (forecast.totals, forecast.backtests, forecast.track_record)),
     Section(
         "methods",
@@ -55,6 +75,7 @@ SECTIONS = (
         "Churn",
         (
             churn.priority_list,
+            churn.survival,
             churn.calibration,
             churn.model_comparison,
             churn.hazard_ratios,

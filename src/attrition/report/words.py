@@ -5,6 +5,7 @@ from datetime import date
 
 _METRIC_ORDER = (
     "revenue",
+    "mrr",
     "active_customers",
     "paying_customers",
     "orders",
@@ -47,7 +48,7 @@ def listed(items: Sequence[str]) -> str:
 
 
 def label(name: str) -> str:
-    spaced = name.replace("_", " ")
+    spaced = "MRR" if name == "mrr" else name.replace("_", " ")
     return spaced[:1].upper() + spaced[1:]
 
 

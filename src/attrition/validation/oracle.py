@@ -50,6 +50,8 @@ def truth_by_row(segment: Segment, hazards: pa.Table) -> Truth:
 
 def oracle_rows(segment: Segment, hazards: pa.Table) -> Iterator[Row]:
     """Updated weekly, the oracle is the true hazard. Frozen, it is a Cox model of the truth."""
+    if segment.is_subscription:  # their simulator hides no mechanism
+        return
     truth = truth_by_row(segment, hazards)
     known = {"hazard": truth.hazard, "base_hazard": truth.base_hazard}
     mechanisms = {str(name): truth.mechanism == name for name in np.unique(truth.mechanism)[1:]}

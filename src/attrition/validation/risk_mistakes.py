@@ -34,6 +34,8 @@ SCHEMA = pa.schema(
 
 
 def mistake_rows(segment: Segment, hazards: pa.Table) -> Iterator[Row]:
+    if segment.is_subscription:  # their simulator hides no mechanism
+        return
     truth = truth_by_row(segment, hazards)
     yield from _naive_classifier(segment, truth)
     yield from _absolute_streak(segment, truth)

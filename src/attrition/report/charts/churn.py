@@ -9,9 +9,12 @@ from attrition.report.figures import (
     GREY,
     ORANGE,
     PERCENT,
+    age_axis,
     axis,
+    band,
     dots,
     figure,
+    line,
     row_figure,
     rule,
     table,
@@ -80,6 +83,32 @@ def priority_list(source: Source) -> Views:
     constants = {"segment": source.segment, "basis": rows[0].basis}
     listed = table(columns, rows, download="priority-list.csv", constants=constants)
     return {"": View(caption, table=listed, tags=["forecast", *basis_tags(rows[0])])}
+
+
+@part(
+    "How long customers stay",
+    {"churn__survival": "segment tenure_months survival"},
+    {"churn__survival": "survival_lower survival_upper"},
+)
+def survival(source: Source) -> Views:
+    rows = source.rows("from churn__survival order by tenure_months")
+    if not rows:
+        return {}
+    year = [row for row in rows if row.tenure_months <= 12][-1:]
+    caption = words.sentences(
+        *(
+            f"{words.percent(row.survival, 0)} of customers are still there after "
+            f"{words.count(row.tenure_months, 'month')}."
+            for row in year
+        ),
+        "The curve allows for those who joined too lately to tell.",
+    )
+    traces = [
+        *band(rows, "tenure_months", "survival_lower", "survival_upper", "95% interval", BLUE),
+        line(rows, "tenure_months", "survival", "Still there", BLUE),
+    ]
+    y = axis("Share of customers", rangemode="tozero", **PERCENT)
+    return {"": View(caption, figure(traces, age_axis("month", "Tenure"), y))}
 
 
 @part(

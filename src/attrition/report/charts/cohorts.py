@@ -121,7 +121,7 @@ def growth(source: Source) -> Views:
     rows = source.rows("from cohorts__growth_accounting order by period")
     grain, views = source.grain, {}
     for name, flows in (("Customers", _CUSTOMER_FLOWS), ("Revenue", _REVENUE_FLOWS)):
-        traces = [_flow(rows, *flow) for flow in flows if any(pluck(rows, flow[0]))]
+        traces = [flow_bars(rows, *flow) for flow in flows if any(pluck(rows, flow[0]))]
         if not traces:
             continue
         is_open = not rows[-1].is_complete
@@ -139,7 +139,7 @@ def growth(source: Source) -> Views:
     return views
 
 
-def _flow(rows: Sequence[Row], column: str, name: str, colour: str, sign: int) -> Json:
+def flow_bars(rows: Sequence[Row], column: str, name: str, colour: str, sign: int) -> Json:
     return {
         "type": "bar",
         "name": name,

@@ -2,6 +2,7 @@
 
 {% set is_minor = (attrition.input_config('subscriptions') or {}).get('minor_units') %}
 {% set ended = '(wc )?(cancell?ed|expired|ended|churned|inactive|terminated|deleted|closed)' %}
+{% set ending = 'non ?renewing|(wc )?pending cancel(lation)?|cancell?ing' %}
 {% set halted = '(wc )?(unpaid|paused|suspended|on hold)' %}
 {% set alike = 'customer_id, subscription_id, plan, started_at' %}
 
@@ -30,7 +31,15 @@ with dated as (
         subscriptions.started_at,
         cast(greatest(subscriptions.started_at, subscriptions.trial_ends_at) as date) as paid_from,
         cast(subscriptions.renews_at as date) as renews_on,
-        cast(subscriptions.cancelled_at as date) as cancelled_on,
+        coalesce(
+            cast(subscriptions.cancelled_at as date),
+            case
+                when
+                    settings.as_of is null
+                    and {{ attrition.matches_telling('subscriptions.status', ending) }}
+                    then clock.as_of
+            end
+        ) as cancelled_on,
         cast(subscriptions.ended_at as date) as ended_on,
         {{ attrition.second_of_day('subscriptions.ended_at') }} in (0, 86399) as is_end_a_whole_day,
         {{ attrition.matches_telling('subscriptions.status', ended) }} as is_said_to_have_ended,
@@ -109,7 +118,8 @@ select
         when outcome = 'duplicate' and (differs_in_amount or differs_in_ended_on)
             then
                 'the copies of subscription "' || subscription_id || '", one of them in ' || place
-                || ', disagree on their amount or end. Keep the latest.'
+                || ', disagree on their amount or end. Keep the latest or, if they are different '
+                || 'items, write `subscription_id: null` under columns.'
         when outcome != 'used' then null
         when amount < 0 then place || ' has a negative amount. Give what the customer pays.'
         when written_interval is not null and cycle_months is null

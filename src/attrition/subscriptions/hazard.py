@@ -65,7 +65,8 @@ class _Design:
         own = [np.ones(len(cycles)), (number == 1) * is_known, np.log(seen) * is_known, ~is_known]
         columns = np.zeros((len(cycles), len(self.intervals), len(own)))
         columns[np.arange(len(cycles)), interval] = np.column_stack(own)
-        return np.column_stack([np.ones(len(cycles)), columns.reshape(len(cycles), -1)])
+        flat = columns.reshape(len(cycles), len(self.intervals) * len(own))
+        return np.column_stack([np.ones(len(cycles)), flat])
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,7 @@ subscriptions:
     renews_at: {kind: time}
     amount: {kind: amount}
     quantity: {kind: amount}
+    monthly_revenue: {kind: amount}
     interval: {kind: label}
     interval_count: {kind: integer}
     currency: {kind: label}

@@ -29,6 +29,7 @@ FILES = {
 }
 MACROS = "\n".join(path.read_text() for path in sorted(PROJECT.glob("macros/**/*.sql")))
 compiled = cache(JINJA.from_string)
+parsed_yaml = cache(yaml.safe_load)
 
 
 class MacroReturnError(Exception):
@@ -68,7 +69,7 @@ class ReplayedSql:
             ),
             "dbt": SimpleNamespace(hash="md5(cast({} as string))".format),
             "execute": True,
-            "fromyaml": cache(yaml.safe_load),
+            "fromyaml": parsed_yaml,
             "load_relation": bool,
             "project_name": "attrition",
             "ref": lambda _, name: self._table(name),

@@ -21,7 +21,11 @@ with dated as (
         subscriptions.cycle_months,
         subscriptions.cycle_days,
         upper(subscriptions.currency) as currency,
-        cast(subscriptions.amount as double) * cast(coalesce(subscriptions.quantity, 1) as double)
+        subscriptions.amount is null as is_amount_monthly,
+        coalesce(
+            cast(subscriptions.amount as double) * cast(coalesce(subscriptions.quantity, 1) as double),
+            cast(subscriptions.monthly_revenue as double)
+        )
         {% if is_minor %}
             * {{ attrition.minor_unit(
                 'coalesce(upper(subscriptions.currency), settings.currency)'
@@ -85,6 +89,7 @@ select
     plan,
     currency,
     amount,
+    is_amount_monthly,
     cycle_months,
     cycle_days,
     paid_from,

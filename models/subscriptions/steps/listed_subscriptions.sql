@@ -48,6 +48,7 @@ cycled as (
         records.subscription_id,
         records.plan,
         records.amount * cast(coalesce(days.rate, 1) as double) as price,
+        records.is_amount_monthly,
         coalesce(records.cycle_months, first_bills.cycle_months, 1) as cycle_months,
         coalesce(records.cycle_days, first_bills.cycle_days, 0) as cycle_days,
         records.paid_from,
@@ -121,7 +122,8 @@ select
     ended.plan,
     ended.cycle_months,
     ended.cycle_days,
-    ended.price / {{ attrition.months_in_cycle() }} as mrr,
+    ended.price / case when ended.is_amount_monthly then 1 else {{ attrition.months_in_cycle() }} end
+        as mrr,
     ended.paid_from,
     ended.anchor,
     coalesce(successors.changed_on, ended.last_day) as ends_on,

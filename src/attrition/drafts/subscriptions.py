@@ -9,7 +9,6 @@ from attrition.drafts.draft import Draft, quoted
 from attrition.drafts.headers import guess_columns, spaced, usual_header, vague_header
 from attrition.drafts.intervals import settle_interval
 from attrition.drafts.layouts import apply_layout, recognise
-from attrition.settings.input_keys import ANY_OTHER
 
 _ENDS = {"ended_at", "cancelled_at"}
 _BILLED = {"subscription_id", "interval", "renews_at", "trial_ends_at"}
@@ -82,7 +81,7 @@ def settle_subscriptions(draft: Draft, exports: Sequence[Export]) -> None:
     _settle_price(draft, cells)
     _question_survivors(draft, cells)
     _mention_undated_notices(draft, cells)
-    if "amount" in draft.columns:
+    if draft.columns.keys() & {"amount", "monthly_revenue"}:
         list_currencies(draft, cells)
     else:
         draft.columns.pop("currency", None)  # which would ask for a rate that nothing needs
@@ -107,7 +106,7 @@ def _settle_ends(draft: Draft, cells: Cells) -> None:
 
 
 def _take_plain_price(draft: Draft) -> None:
-    monthly = usual_header("monthly_revenue", draft.headers)
+    monthly = draft.columns.pop("monthly_revenue", None)
     if monthly and not draft.columns.keys() >= {"amount", "interval"}:
         draft.columns["amount"] = monthly
     if seats := usual_header("seats", draft.headers):
@@ -130,12 +129,10 @@ def _settle_price(draft: Draft, cells: Cells) -> None:
         return
     draft.reasons["path",] = _LATEST_PRICE if draft.layout_name else _ONE_PRICE
     if usual_header("monthly_revenue", [header]):
-        draft.map("amount", header, f"{quoted(header)} is what a subscription is worth a month.")
+        del draft.columns["amount"]
         draft.columns.pop("quantity", None)
-        draft.columns.pop("interval_count", None)
-        # With no interval, a build would take one from the payments, and divide by it again.
-        draft.columns["interval"] = header
-        draft.mean("interval", {ANY_OTHER: "month"}, "Every amount is for one month.")
+        reason = f"{quoted(header)} is what a subscription is worth a month."
+        draft.map("monthly_revenue", header, reason)
         return
     _settle_quantity(draft, cells, header)
     settle_interval(draft, cells)

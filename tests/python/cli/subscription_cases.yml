@@ -91,7 +91,7 @@ monthly_worth_of_a_yearly_plan:
     A,2024-01-15,,5,250,year,no
     B,2024-06-15,2024-06-25,1,50,month,yes
   says: holds a yes or no
-  terms: [A 250.0 1m 2024-01-15, B 50.0 1m 2024-06-15 end 2024-06-25]
+  terms: [A 250.0 12m 2024-01-15, B 50.0 1m 2024-06-15 end 2024-06-25]
 
 total_for_the_seats:
   rows: |

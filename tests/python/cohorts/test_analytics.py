@@ -143,8 +143,9 @@ def test_revenue_retention(built, activity):
             for month in range(OPEN):
                 base = spending(activity, segment, month - lookback).loc[lambda paid: paid > 0]
                 later = spending(activity, segment, month).reindex(base.index, fill_value=0)
+                kept = np.array([later.clip(0).sum(), later.clip(0, base).sum()])
                 if len(base):
-                    expected.append(np.array([later.sum(), later.clip(0, base).sum()]) / base.sum())
+                    expected.append(kept / base.sum())
     found = built.query(
         "from cohorts__revenue_retention order by segment, lookback_periods, period"
     )

@@ -122,11 +122,13 @@ def test_a_rise_on_a_partial_month_is_no_expansion(built):
         },
         cohorts__panel={"segment": "all", "period": months, "is_complete": [False, True]},
         cohort_sizes=customer | {"is_opening_cohort": [True]},
+        subscription_segments={"segment": ["other"], "is_subscription": True},
         cohort_customer_periods=customer
         | {
             "first_active_on": customer["started_on"],
             "period_index": [0, 1],
             "is_active": True,
+            "is_recurring": False,
             "revenue": [10, 30],
             "previous_index": [None, 0],
             "previous_revenue": [None, 10],

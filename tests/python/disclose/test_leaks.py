@@ -17,7 +17,8 @@ FINER_THAN_A_YEAR = re.compile(rf"\b(19|20)\d\d[-/]\d\d\b|\b({MONTH}|Q[1-4]) (19
 NUMBER = re.compile(r"(?<![\w.#])\d+(?:,\d{3}\b)*(?:\.\d+)?")
 # The demo's own words: segments, signals, attributes, their levels and reasons for leaving.
 DEMO_NAMES = "consumer|business|sessions|support.tickets|discount|channel|seats|organic"
-DEMO_NAMES += "|payment_failed|no_longer_needed|^price$|^service$"
+DEMO_NAMES += "|payment_failed|no_longer_needed|^price$|^service$|^cancelled$"
+DEMO_NAMES += "|members|Basic|Plus|Team"
 KINDS = ("name", "date", "total")
 
 

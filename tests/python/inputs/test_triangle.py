@@ -100,5 +100,5 @@ def test_what_only_looks_like_a_misfit_is_read(read):
 
 
 def test_a_triangle_beside_activity_is_refused():
-    with pytest.raises(InputError, match="cannot be given with either"):
+    with pytest.raises(InputError, match="cannot be given with any of them"):
         Settings.from_variables({"attrition_cohorts": "a.csv", "attrition_activity": "b.csv"})

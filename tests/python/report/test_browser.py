@@ -80,8 +80,6 @@ def assert_segment_matches(page, build, segment):
 def test_the_demo_matches_its_marts_in_each_segment(demo, open_report):
     page = open_report(demo.folder / "results/report.html")
     charts = {chart.name for section in SECTIONS for chart in section.charts}
-    for chart in charts - {"ready_made_triangle"}:
-        assert page.locator(f"#{chart} :is(.main-svg .trace, .hm, tbody tr)").count(), chart
     assert "simulated demo data" in page.inner_text(".demo")
     assert_revenue_headlines_match(page, demo)
     for rate in demo.query("from audit__cohort_rates").hit_rate:
@@ -94,6 +92,9 @@ def test_the_demo_matches_its_marts_in_each_segment(demo, open_report):
     for segment in segments:
         choose(page, "#segment", segment)
         assert_segment_matches(page, demo, segment)
+        marks = ":is(.main-svg .trace, .hm, tbody tr)"
+        charts -= {chart for chart in charts if page.locator(f"#{chart} {marks}").count()}
+    assert charts == {"ready_made_triangle"}
 
     choose(page, "#totals select", "Conversion rate")
     assert page.input_value("#strategies select") == "Conversion rate"

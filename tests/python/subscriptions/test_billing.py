@@ -214,6 +214,7 @@ def listed(customer, started, **more):
         ({"interval": "month", "interval_count": 3, "quantity": 2}, 80),
         ({"interval": "every 6 months"}, 20),
         ({"interval": "weekly"}, 520),
+        ({"interval": "year", "amount": None, "monthly_revenue": 15}, 15),
         ({"trial_ends_at": "2025-01-05"}, 0),
         ({"status": "incomplete_expired"}, 0),
         ({"status": "canceled", "renews_at": "2024-08-20"}, 0),
@@ -222,6 +223,7 @@ def listed(customer, started, **more):
         ({"cancelled_at": "2024-12-10"}, 0),
         ({"cancelled_at": "2024-12-22"}, 120),
         ({"ended_at": "2024-12-31"}, 0),
+        ({"status": "Non Renewing", "ended_at": "2025-01-20"}, 120),
     ],
 )
 def test_a_listed_subscription_is_worth_a_month_of_its_price(replay_sql, tmp_path, written, mrr):

@@ -1,5 +1,6 @@
 """The bridge, retention and the cohort tables, against the definitions."""
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -138,3 +139,44 @@ def test_the_dbt_tests_of_the_bridge_can_fail(replay_sql, steady, name, fault):
     assert replayed.query(f"from subscriptions__mrr where {broken}").empty
     faulty = f"select * replace ({fault}) from subscriptions__mrr"
     assert not replayed.query(f"from ({faulty}) where {broken}").empty
+
+
+def odd_file(folder, seed):
+    """A few customers whose rows follow no sensible pattern."""
+    random = np.random.default_rng(seed)
+
+    def day():
+        return later("2022-06-01", days=int(random.integers(940)))
+
+    listed, bills = [], pays("last", "2024-12-31", 1, 5, segment="a")
+    for _ in range(random.integers(1, 25)):
+        who = {"segment": random.choice(["a", "b"])}
+        customer, start, months = f"c{random.integers(8)}", day(), int(random.choice([1, 3, 12]))
+        amount = random.choice([10, 10, 99.5, 1200])
+        notice, end = (later(start, days=int(n)) for n in np.sort(random.integers(0, 500, 2)))
+        ends = {"cancelled_at": notice, "ended_at": end} if random.random() < 0.6 else {}
+        terms = {"amount": amount, "interval": f"{months} months", "renews_at": day()}
+        listed.append({"customer_id": customer, "started_at": start} | terms | ends | who)
+        for row in pays(customer, start, random.integers(1, 15), amount, months, **who):
+            period_end = later(row["occurred_at"], months, int(random.choice([0, 0, -1, -9])))
+            bills.append(row | ({"period_end": period_end} if seed % 2 else {}))
+    files = saved(folder, "activity", bills) | {"attrition_billing": "recurring"}
+    return files | (saved(folder, "subscriptions", listed) if seed % 3 == 0 else {})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_on_any_file_the_tables_tell_one_story(replay_sql, tmp_path, seed):
+    grain = {"attrition_grain": ["month", "quarter", "week", "year"][seed % 4]}
+    replayed = replay_sql(odd_file(tmp_path, seed) | grain)
+    bridge = replayed.query("from subscriptions__mrr order by period")
+    gained = bridge.new_mrr + bridge.reactivation_mrr + bridge.expansion_mrr
+    moved = gained - bridge.contraction_mrr - bridge.churned_mrr
+    assert moved.groupby(bridge.segment).cumsum().tolist() == pytest.approx(bridge.mrr.tolist())
+    today = bridge[bridge.period == bridge.period.max()]
+    renewals = replayed.query("from subscriptions__renewals")
+    assert renewals.mrr.sum() == pytest.approx(today.mrr.sum())
+    assert renewals.renewal_probability.between(0, 1).all()
+    current = replayed.query("from subscriber_outlook where state != 'lapsed'")
+    assert current.churn_probability.between(0, 1).sum() == today.customers.sum()
+    forecasts = replayed.query("from subscription_fit where kind = 'contract'").forecast
+    assert forecasts.between(0, 1e7).all()

@@ -63,8 +63,10 @@ def recurring_revenue(source: Source) -> Views:
 
 @part(
     "Revenue kept from a year before",
-    {"subscriptions__mrr": "segment period net_retention_year gross_retention_year"},
-    {"subscriptions__mrr": "has_price_history"},
+    {
+        "subscriptions__mrr": "segment period net_retention_year gross_retention_year "
+        "has_price_history"
+    },
 )
 def revenue_kept(source: Source) -> Views:
     rows = source.rows(

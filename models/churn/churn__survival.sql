@@ -17,15 +17,29 @@ lives as (
         lives.has_churned,
         coalesce({{ attrition.days_between('lives.started_on', 'lives.entered_on') }}, 0)
             as first_day,
-        coalesce(
-            lives.tenure_days,
-            {{ attrition.days_between('lives.started_on', 'coalesce(lives.churned_on, clock.as_of)') }}
-        ) as last_day
+        coalesce(lives.tenure_days, {{ attrition.days_between(
+            'lives.started_on', 'coalesce(lives.churned_on, clock.as_of)'
+        ) }}) as last_day
     from {{ ref('attrition', 'churn_lives') }} as lives
     cross join {{ ref('attrition', 'customer_clock') }} as clock
     left join unknown_ages
         on lives.segment = unknown_ages.segment and lives.customer_id = unknown_ages.customer_id
     where not lives.is_inferred and unknown_ages.customer_id is null
+),
+
+longest_lives as (
+    select
+        segment,
+        cast(floor(max(last_day) / 30.4375) as integer) as months
+    from lives
+    group by segment
+),
+
+month_numbers as (
+    select
+        segment,
+        {{ attrition.integer_range(1, 'months') }} as month_number
+    from longest_lives
 ),
 
 changes as (
@@ -54,12 +68,7 @@ changes as (
         0 as joined,
         0 as ended,
         0 as churned
-    from (
-        select
-            segment,
-            {{ attrition.integer_range(1, 'cast(floor(longest / 30.4375) as integer)') }} as month_number
-        from (select segment, max(last_day) as longest from lives group by segment) as spans
-    ) as months
+    from month_numbers
 ),
 
 days as (

@@ -81,6 +81,7 @@ movements as (
         observed.is_complete,
         data_start.is_partial_first
         and observed.period_index = data_start.period_index + 1 as follows_partial,
+        bool_or(classed.is_recurring) as is_recurring,
         count(case when classed.is_active then 1 end) as active_customers,
         {% for kind in kinds %}
             count(case when classed.kind = '{{ kind }}' then 1 end) as {{ kind }}_customers,
@@ -91,8 +92,9 @@ movements as (
             sum(case when classed.kind = '{{ kind }}' then classed.revenue else 0 end)
                 as {{ kind }}_revenue,
         {% endfor %}
-        sum(case when classed.kind = 'resurrected' or classed.had_left then classed.revenue else 0 end)
-            as resurrected_revenue,
+        sum(case
+            when classed.kind = 'resurrected' or classed.had_left then classed.revenue else 0
+        end) as resurrected_revenue,
         {% for name, amount in {
             'retained': 'least(classed.revenue, classed.previous_revenue)',
             'expansion': 'greatest(classed.revenue - classed.previous_revenue, 0)',
@@ -158,6 +160,6 @@ select
     cast(refunded_revenue as double) as refunded_revenue,
     cast(case when is_complete then contraction_revenue end as double) as contraction_revenue,
     cast(lapsed_revenue as double) as lapsed_revenue,
-    {{ attrition.revenue_basis('losses.segment') }} as revenue_basis
+    {{ attrition.revenue_basis('bool_or(is_recurring) over (partition by segment)') }} as revenue_basis
 from losses
 order by segment, period

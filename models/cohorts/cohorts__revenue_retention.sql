@@ -24,6 +24,7 @@ bases as (
         customer_periods.segment,
         customer_periods.customer_id,
         customer_periods.revenue,
+        customer_periods.is_recurring,
         lookbacks.lookback_periods,
         customer_periods.period_index + lookbacks.lookback_periods as later_index
     from customer_periods
@@ -37,6 +38,7 @@ totals as (
         bases.segment,
         periods.period,
         bases.lookback_periods,
+        {{ attrition.revenue_basis('bool_or(bases.is_recurring)') }} as revenue_basis,
         count(*) as base_customers,
         cast(sum(bases.revenue) as double) as base_revenue,
         -- A refund of an earlier period cannot make a customer worth less than one who left.
@@ -56,7 +58,6 @@ totals as (
 select
     *,
     revenue / base_revenue as net_revenue_retention,
-    capped_revenue / base_revenue as gross_revenue_retention,
-    {{ attrition.revenue_basis('totals.segment') }} as revenue_basis
+    capped_revenue / base_revenue as gross_revenue_retention
 from totals
 order by segment, lookback_periods, period

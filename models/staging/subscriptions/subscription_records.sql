@@ -4,7 +4,6 @@
 {% set ended = '(wc )?(cancell?ed|expired|ended|churned|inactive|terminated|deleted|closed)' %}
 {% set ending = 'non ?renewing|(wc )?pending cancel(lation)?|cancell?ing' %}
 {% set halted = '(wc )?(unpaid|paused|suspended|on hold)' %}
-{% set alike = 'customer_id, subscription_id, plan, started_at' %}
 
 with dated as (
     select
@@ -23,7 +22,8 @@ with dated as (
         upper(subscriptions.currency) as currency,
         subscriptions.amount is null as is_amount_monthly,
         coalesce(
-            cast(subscriptions.amount as double) * cast(coalesce(subscriptions.quantity, 1) as double),
+            cast(subscriptions.amount as double)
+            * cast(coalesce(subscriptions.quantity, 1) as double),
             cast(subscriptions.monthly_revenue as double)
         )
         {% if is_minor %}
@@ -64,22 +64,20 @@ judged as (
             when not_kept_for is not null then 'not_kept'
             when cast(started_at as date) > as_of then 'after_as_of'
             when customer_id is null then 'no_customer'
-            when
-                subscription_id is not null and row_number() over (
-                    partition by {{ alike }}, not_kept_for order by source_name, source_row
-                ) > 1 then 'duplicate'
+            when subscription_id is not null and row_number() over copies > 1 then 'duplicate'
             when
                 paid_from > as_of or ended_on <= paid_from or amount = 0 or is_in_undated_trial
                 or (ended_on is null and cancelled_on < paid_from) then 'trial_or_free'
             else 'used'
         end as outcome,
-        {% for column in ['amount', 'ended_on'] %}
-            lag({{ column }}) over (
-                partition by {{ alike }}, not_kept_for order by source_name, source_row
-            ) is distinct from {{ column }} as differs_in_{{ column }},
-        {% endfor %}
+        lag(amount) over copies as copy_amount,
+        lag(ended_on) over copies as copy_ended_on,
         'row ' || source_row || ' of ' || source_name as place
     from dated
+    window copies as (
+        partition by customer_id, subscription_id, plan, started_at, not_kept_for
+        order by source_name, source_row
+    )
 )
 
 select
@@ -120,7 +118,9 @@ select
             then
                 place || ' ends on ' || ended_on || ', before it starts on '
                 || cast(started_at as date) || '. Correct one of the two dates.'
-        when outcome = 'duplicate' and (differs_in_amount or differs_in_ended_on)
+        when
+            outcome = 'duplicate'
+            and (copy_amount is distinct from amount or copy_ended_on is distinct from ended_on)
             then
                 'the copies of subscription "' || subscription_id || '", one of them in ' || place
                 || ', disagree on their amount or end. Keep the latest or, if they are different '

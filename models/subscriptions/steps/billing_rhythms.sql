@@ -107,7 +107,7 @@ evidence as (
         sum(priced) > 0 and sum(regular) >= {{ fewest_regular }}
         and sum(regular) >= {{ least_regular_share }} * sum(repeats) as is_regular
     from timed
-    group by rollup (segment)
+    group by rollup(segment)
 ),
 
 judged as (

@@ -29,6 +29,13 @@ lines as (
     where days > 1
 ),
 
+ranked as (
+    select
+        *,
+        max(amount) over (partition by {{ subscription }}, starts_on, due_on) as largest
+    from lines
+),
+
 periods as (
     select
         {{ subscription }},
@@ -40,12 +47,7 @@ periods as (
         sum(least(amount, 0)) as credited,
         sum(case when status = 'paid' then amount else 0 end) as paid,
         min(case when amount = largest then plan end) as plan
-    from (
-        select
-            lines.*,
-            max(amount) over (partition by {{ subscription }}, starts_on, due_on) as largest
-        from lines
-    ) as ranked
+    from ranked
     group by {{ subscription }}, starts_on, due_on
 ),
 

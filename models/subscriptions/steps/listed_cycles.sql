@@ -43,8 +43,8 @@ matched as (
         on
             cycles.segment = billed.segment and cycles.customer_id = billed.customer_id
             and coalesce(cycles.subscription_id = billed.subscription_id, true)
-            and billed.due_on > cycles.paid_from + 3
-            and coalesce(billed.starts_on < cycles.ends_on, true)
+            and cycles.paid_from + 3 < billed.due_on
+            and coalesce(cycles.ends_on > billed.starts_on, true)
 ),
 
 priced as (

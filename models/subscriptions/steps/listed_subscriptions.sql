@@ -122,8 +122,8 @@ select
     ended.plan,
     ended.cycle_months,
     ended.cycle_days,
-    ended.price / case when ended.is_amount_monthly then 1 else {{ attrition.months_in_cycle() }} end
-        as mrr,
+    ended.price
+    / case when ended.is_amount_monthly then 1 else {{ attrition.months_in_cycle() }} end as mrr,
     ended.paid_from,
     ended.anchor,
     coalesce(successors.changed_on, ended.last_day) as ends_on,

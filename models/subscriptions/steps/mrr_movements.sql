@@ -85,7 +85,7 @@ departures as (
     from {{ ref('attrition', 'subscriber_spells') }} as spells
     cross join settings
     where spells.churn_kind is not null
-    group by 1, 2, 3
+    group by spells.segment, spells.customer_id, {{ attrition.period_index('spells.ends_on') }}
 ),
 
 moved as (
@@ -159,7 +159,8 @@ select
     periods.has_price_history
 from firsts
 cross join settings
-inner join periods on firsts.segment = periods.segment and firsts.first_index <= periods.period_index
+inner join periods
+    on firsts.segment = periods.segment and firsts.first_index <= periods.period_index
 left join periods as year_ago
     on
         periods.segment = year_ago.segment

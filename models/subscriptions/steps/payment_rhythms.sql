@@ -18,20 +18,27 @@ with payments as (
 gaps as (
     select
         *,
-        {% for name, partition in {'at_amount': stream, 'overall': 'segment, customer_id'}.items() %}
-            {{ attrition.days_between(
-                'lag(billed_on) over (partition by ' ~ partition ~ ' order by billed_on, amount)',
-                'billed_on'
-            ) }} as gap_{{ name }}{{ ',' if not loop.last }}
-        {% endfor %}
+        {{ attrition.days_between('lag(billed_on) over at_amount', 'billed_on') }} as gap_at_amount,
+        {{ attrition.days_between('lag(billed_on) over in_order', 'billed_on') }} as gap_overall
     from payments
+    window
+        at_amount as (partition by {{ stream }} order by billed_on),
+        in_order as (partition by segment, customer_id order by billed_on, amount)
+),
+
+fitted as (
+    select
+        {{ stream }},
+        {{ attrition.rhythm_of_gap('gap_at_amount') }} as rhythm_at_amount,
+        {{ attrition.rhythm_of_gap('gap_overall') }} as rhythm_overall
+    from gaps
 ),
 
 streams as (
     select
         {{ stream }},
         {{ attrition.days_between('min(payments.billed_on)', 'min(clock.as_of)') }} as days_known,
-        floor(log2(cast(amount as double))) as size
+        floor(log2(cast(payments.amount as double))) as size
     from payments
     cross join {{ ref('attrition', 'customer_clock') }} as clock
     group by {{ stream }}
@@ -40,10 +47,10 @@ streams as (
 votes as (
     select
         {{ stream }},
-        {{ attrition.rhythm_of_gap('gap_at_amount') }} as rhythm,
+        rhythm_at_amount as rhythm,
         count(*) as gaps
-    from gaps
-    group by 1, 2, 3, 4
+    from fitted
+    group by {{ stream }}, rhythm_at_amount
 ),
 
 habits as (
@@ -125,10 +132,10 @@ own_votes as (
     select
         segment,
         customer_id,
-        {{ attrition.rhythm_of_gap('gap_overall') }} as rhythm,
+        rhythm_overall as rhythm,
         count(*) as gaps
-    from gaps
-    group by 1, 2, 3
+    from fitted
+    group by segment, customer_id, rhythm_overall
 ),
 
 own_habits as (
@@ -168,7 +175,7 @@ size_votes as (
         coalesce(sure_rhythm, own_rhythm) as rhythm,
         count(*) as streams
     from placed
-    group by 1, 2
+    group by size, coalesce(sure_rhythm, own_rhythm)
 ),
 
 size_habits as (

@@ -1,10 +1,9 @@
 {{ config(enabled=attrition.is_on('cohorts'), materialized='view') }}
 
-with segments as (
-    select * from {{ ref('attrition', 'subscription_segments') }}
-),
+{# With this many renewals, any real business has lost someone. #}
+{% set telling_renewals = 200 %}
 
-by_interval as (
+with by_interval as (
     select
         segment,
         billing_interval,
@@ -12,90 +11,104 @@ by_interval as (
         count(case when due_on <= known_until then 1 end) as renewals_due,
         count(case when ends_on = leaves_on then 1 end) as endings,
         bool_or(is_opening) as has_opening,
-        max(cycle_months) as cycle_months,
-        max(mrr) as largest_mrr
+        max(cycle_months) >= 12 as is_yearly,
+        max(mrr) > 0 as has_prices
     from {{ ref('attrition', 'renewal_cycles') }}
     group by segment, billing_interval
 ),
 
+by_segment as (
+    select
+        segment,
+        {{ attrition.ordered_list("customers || ' ' || billing_interval", 'billing_interval') }}
+            as rhythms,
+        min(case when renewals_due = 0 then billing_interval end) as untried,
+        sum(endings) = 0 and sum(renewals_due) >= {{ telling_renewals }} as has_no_ends,
+        bool_or(has_opening) and bool_or(is_yearly) as has_unseen,
+        bool_or(has_prices) as has_prices
+    from by_interval
+    group by segment
+),
+
 facts as (
     select
-        by_interval.segment,
+        by_segment.*,
         segments.source,
         segments.has_price_history,
         segments.is_subscription,
         segments.is_revenue_scheduled,
-        {{ attrition.ordered_list(
-            "customers || ' ' || billing_interval", "lpad(cast(cycle_months as string), 5, '0') || billing_interval"
-        ) }} as rhythms,
-        min(case when by_interval.renewals_due = 0 then by_interval.billing_interval end) as untried,
-        sum(by_interval.endings) as endings,
-        sum(by_interval.renewals_due) as renewals_due,
-        bool_or(by_interval.has_opening) and max(by_interval.cycle_months) >= 12 as has_unseen,
-        max(by_interval.largest_mrr) as largest_mrr
-    from by_interval
-    inner join segments on by_interval.segment = segments.segment
-    group by 1, 2, 3, 4, 5
+        settings.billing in ('auto', 'recurring') as is_inferred
+    from by_segment
+    inner join {{ ref('attrition', 'subscription_segments') }} as segments
+        on by_segment.segment = segments.segment
+    cross join {{ ref('attrition', 'settings') }} as settings
 ),
 
-{% set notes = [
-    (
-        "source = 'payments' and settings.billing in ('auto', 'recurring')",
-        "'The payments recur, so they are read as subscriptions. Customers by rhythm: ' || rhythms "
-        ~ "|| '. If this is a shop, set `attrition_billing: none`.'",
-        "cast(null as string)",
-    ),
-    (
-        "not has_price_history and largest_mrr > 0",
-        "'The subscriptions hold only each latest price. MRR is right today, but past months show no "
-        ~ "upgrades or downgrades, so past MRR and net retention are not the real ones.'",
-        "'The invoices or payments, as attrition_activity.'",
-    ),
-    (
-        "is_revenue_scheduled and largest_mrr > 0",
-        "'Revenue is what the subscriptions were due to be billed, before any refunds.'",
-        "'The invoices or payments, as attrition_activity.'",
-    ),
-    (
-        "largest_mrr = 0",
-        "'The subscriptions have no prices, so MRR is zero.'",
-        "'Map amount under attrition_subscriptions.columns.'",
-    ),
-    (
-        "source = 'subscriptions' and endings = 0 and renewals_due >= 200",
-        "'No subscription has ever ended. If the export lists only current ones, churn is missing.'",
-        "'An export with every status, cancelled ones too.'",
-    ),
-    (
-        "untried is not null",
-        "'No ' || untried || ' plan has come up for renewal yet. The share who renew is a guess "
-        ~ "from the other plans, and the range of the forecast allows for that.'",
-        "'Time for the first renewals.'",
-    ),
-    (
-        "has_unseen",
-        "'The data begins after the business did. A yearly payer is unseen until their next bill, so "
-        ~ "in the first year MRR is too low and new MRR too high.'",
-        "'Bills from the start of the business, or attrition_subscriptions.'",
-    ),
-    (
-        "not is_subscription",
-        "'Fewer than half of the customers subscribe. MRR and renewals cover those who do, and "
-        ~ "cohorts and churn follow activity.'",
-        "cast(null as string)",
-    ),
-] %}
 notes as (
-    {% for condition, reason, needed in notes %}
-        select
-            facts.segment,
-            {{ reason }} as reason,
-            {{ needed }} as needed
-        from facts
-        cross join {{ ref('attrition', 'settings') }} as settings
-        where {{ condition }}
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
+    select
+        segment,
+        'The payments recur, so they are read as subscriptions. Customers by rhythm: ' || rhythms
+        || '. If this is a shop, set `attrition_billing: none`.' as reason,
+        cast(null as string) as needed
+    from facts
+    where source = 'payments' and is_inferred
+
+    union all
+    select
+        segment,
+        'The subscriptions hold only each latest price. MRR is right today, but there is no '
+        || 'history of expansion or contraction, so past MRR and net retention are not the real '
+        || 'ones.' as reason,
+        'The invoices or payments, as attrition_activity.' as needed
+    from facts
+    where has_prices and not has_price_history
+
+    union all
+    select
+        segment,
+        case
+            when has_prices then 'Revenue is the bills that fell due, before any refunds.'
+            else 'The subscriptions have no prices, so MRR and revenue are zero.'
+        end as reason,
+        'The invoices or payments, as attrition_activity.' as needed
+    from facts
+    where is_revenue_scheduled and (is_subscription or not has_prices)
+
+    union all
+    select
+        segment,
+        'No subscription has ever ended. If the export lists only current ones, churn is missing.'
+            as reason,
+        'An export with every status, cancelled ones too.' as needed
+    from facts
+    where source = 'subscriptions' and has_no_ends
+
+    union all
+    select
+        segment,
+        'No ' || untried || ' plan has come up for renewal yet. The share who will renew is a '
+        || 'guess, and the range of the forecast allows for that.' as reason,
+        cast(null as string) as needed
+    from facts
+    where untried is not null
+
+    union all
+    select
+        segment,
+        'The data begins after the business did. A yearly payer is unseen until their next bill, '
+        || 'so in the first year MRR is too low and new MRR too high.' as reason,
+        'Bills from the start of the business, or attrition_subscriptions.' as needed
+    from facts
+    where has_unseen
+
+    union all
+    select
+        segment,
+        'Fewer than half of the customers subscribe. MRR and renewals cover those who do, and '
+        || 'cohorts and churn follow activity.' as reason,
+        cast(null as string) as needed
+    from facts
+    where not is_subscription
 )
 
 select

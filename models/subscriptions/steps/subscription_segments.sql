@@ -39,7 +39,7 @@ select
         when subscribers.has_invoices then 'invoices'
         else 'payments'
     end as source,
-    -- A shop with a club, or an app whose users are mostly free, has MRR and is still no such thing.
+    -- A shop with a club, or an app whose users are mostly free, has MRR without living on it.
     2 * subscribers.subscribers >= customers.customers as is_subscription,
     paying.segment is null as is_revenue_scheduled,
     with_price_history.segment is not null as has_price_history

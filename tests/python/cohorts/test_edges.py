@@ -122,7 +122,6 @@ def test_a_rise_on_a_partial_month_is_no_expansion(built):
         },
         cohorts__panel={"segment": "all", "period": months, "is_complete": [False, True]},
         cohort_sizes=customer | {"is_opening_cohort": [True]},
-        subscription_segments={"segment": ["other"], "is_subscription": True},
         cohort_customer_periods=customer
         | {
             "first_active_on": customer["started_on"],

@@ -160,6 +160,7 @@ select
     cast(refunded_revenue as double) as refunded_revenue,
     cast(case when is_complete then contraction_revenue end as double) as contraction_revenue,
     cast(lapsed_revenue as double) as lapsed_revenue,
-    {{ attrition.revenue_basis('bool_or(is_recurring) over (partition by segment)') }} as revenue_basis
+    {{ attrition.revenue_basis('bool_or(is_recurring) over (partition by segment)') }}
+        as revenue_basis
 from losses
 order by segment, period

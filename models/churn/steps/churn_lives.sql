@@ -20,7 +20,7 @@ select
     false as is_subscription,
     not clock.has_churned_at as is_inferred,
     true as is_latest,
-    customers.has_sign_up,
+    customers.has_sign_up or customers.tenure is not null as has_sign_up,
     customers.started_on,
     cast(null as date) as entered_on,
     customers.last_active_on,

@@ -11,7 +11,8 @@ from verdicts import faster, run_alone
 
 from attrition.forecast.grid.backtest import Backtest
 from attrition.forecast.grid.paths import forecast_grid
-from attrition.forecast.history import Plan, rolling_origins
+from attrition.forecast.history import Plan
+from attrition.forecast.origins import rolling_origins
 from attrition.forecast.triangle import Triangle
 from attrition.settings import Settings
 

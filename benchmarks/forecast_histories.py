@@ -1,17 +1,31 @@
 """Histories for the forecast benchmark: the reference files, and simulated businesses."""
 
+import sys
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from measure import DATA
 
+from attrition.forecast import cells
 from attrition.forecast.history import History
 from attrition.forecast.triangle import Triangle
 
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
+from replayed_sql import ReplayedSql
+
 FILES = {
     "online_retail_ii": "online_retail_ii/activity.csv",
+    "purchases": "businesses/purchases.csv.gz",
+    "tennis": "businesses/tennis.csv.gz",
+    "grocery": "businesses/grocery.csv.gz",
+    "startup": "businesses/startup.csv.gz",
     "rails": "contributors/rails.csv",
     "curl": "contributors/curl.csv",
 }
+METRICS = ("active_customers", "revenue")
 # Each business departs from `simulate`'s defaults.
 BUSINESSES = {
     "no season": {},
@@ -33,28 +47,14 @@ BUSINESSES = {
 
 
 def read_history(name):
-    """Monthly active customers and revenue, as `cohorts__panel` has them."""
-    activity = pd.read_csv(DATA / FILES[name], parse_dates=["occurred_at"])
-    days = activity.occurred_at.dt
-    activity["period"] = 12 * days.year + days.month
-    activity["cohort"] = activity.groupby("customer_id").period.transform("min")
-    cells = activity.groupby(["cohort", "period"], as_index=False).agg(
-        active=("customer_id", "nunique"), revenue=("revenue", "sum")
+    """Monthly active customers and revenue, by the project's own SQL."""
+    sql = ReplayedSql({"attrition_activity": {"path": str(DATA / FILES[name])}})
+    panel = pa.table(sql.query(f"from forecast_history where is_complete and metric in {METRICS}"))
+    large = pa.table(sql.query("from forecast_large_customers"))
+    history, _ = cells.read_history(
+        panel, pc.max(pc.add(panel["cohort_index"], panel["age"])).as_py()
     )
-    cohort, period, active, revenue = (cells[column].to_numpy() for column in cells)
-    first_day, last_day = activity.occurred_at.agg(["min", "max"])
-    births, origin = np.unique(cohort), int(period.max()) - (not last_day.is_month_end)
-    squares = np.zeros((2, len(births), period.max() - births[0] + 1))
-    squares[:, np.searchsorted(births, cohort), period - cohort] = active, revenue
-    sizes = squares[0, :, 0]
-    first_rate = sizes[0] / (first_day.days_in_month - first_day.day + 1)
-    next_rate = sizes[1:][births[1:] <= births[0] + 3].sum() / 91
-    is_opening = (births == births[0]) & (first_rate > 1.5 * next_rate) & (sizes[0] >= 10)
-    metrics = {
-        metric: Triangle(square, births, is_opening, origin)
-        for metric, square in zip(("active_customers", "revenue"), squares, strict=True)
-    }
-    return History(metrics, sizes).as_of(origin)
+    return replace(history, large_customers=list(cells.read_large_customers(large)))
 
 
 def simulate(

@@ -83,6 +83,13 @@ exchange_rates:
     currency: {kind: label, required: true, filled: true}
     rate: {kind: rate, required: true}
 
+earlier_totals:
+  summary: "The company's revenue before the activity begins: month, revenue."
+  turns_on: []
+  columns:
+    month: {kind: period, required: true, filled: true}
+    revenue: {kind: amount, required: true}
+
 cohorts:
   summary: "A ready-made triangle: cohort, age, metric, value."
   turns_on: [periods, triangle, forecast]

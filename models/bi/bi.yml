@@ -73,6 +73,7 @@ exposures:
     depends_on:
       - ref('attrition', 'forecast__summary')
       - ref('attrition', 'forecast__totals')
+      - ref('attrition', 'forecast__overall')
       - ref('attrition', 'forecast__cohorts')
       - ref('attrition', 'forecast__backtests')
       - ref('attrition', 'forecast__coverage')

@@ -17,7 +17,9 @@ backtests as (
         fit.backtest.forecast,
         fit.backtest.lower_bound,
         fit.backtest.upper_bound,
-        fit.backtest.actual
+        fit.backtest.actual,
+        fit.backtest.last_three,
+        fit.backtest.last_year
     from fit
     where fit.kind = 'backtest' and fit.segment is not null
 )
@@ -31,7 +33,9 @@ select
     backtests.forecast,
     backtests.lower_bound as lower,  -- noqa: RF04
     backtests.upper_bound as upper,  -- noqa: RF04
-    backtests.actual
+    backtests.actual,
+    backtests.last_three,
+    backtests.last_year
 from backtests
 left join periods as origins on backtests.origin_index = origins.period_index
 left join periods as targets on backtests.origin_index + backtests.horizon = targets.period_index

@@ -17,3 +17,10 @@ models:
       - {name: lower, data_type: double, description: "{{ doc('attrition', 'forecast_lower') }}"}
       - {name: upper, data_type: double, description: "{{ doc('attrition', 'forecast_upper') }}"}
       - {name: actual, data_type: double, description: What happened.}
+      - name: last_three
+        data_type: double
+        description: The simple forecast that is the mean of the three periods up to the origin.
+      - name: last_year
+        data_type: double
+        description: >
+          The simple forecast that is the same period a year earlier, or else the origin's.

@@ -12,7 +12,7 @@ models:
       - name: specification
         data_type: string
         description: >
-          `combined`, whose members are in `forecast__weights`, or the pinned specification.
+          `combined`, whose members are in `forecast__weights`, the pin, or `contracts`.
       - {name: origins, data_type: integer, description: Held-out origins behind the two losses.}
       - name: loss
         data_type: double

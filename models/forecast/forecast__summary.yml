@@ -15,7 +15,8 @@ models:
               - metric not in ('active_customers', 'paying_customers', 'orders') or lower >= 0
               - >-
                 metric in ('conversion_rate', 'revenue_per_payer') or abs(existing_cohorts +
-                new_cohorts - forecast) <= 1e-6 * (1 + abs(existing_cohorts))
+                new_cohorts + coalesce(without_customer, 0) - forecast) <= 1e-6 * (1 +
+                abs(existing_cohorts) + abs(forecast))
     columns:
       - name: segment
         data_type: string
@@ -62,3 +63,39 @@ models:
       - name: share_without_customer
         data_type: double
         description: "{{ doc('attrition', 'forecast_share_without_customer') }}"
+      - name: without_customer
+        data_type: double
+        description: "{{ doc('attrition', 'forecast_without_customer') }}"
+      - name: last_period_forecast
+        data_type: double
+        description: The forecast of the last period alone. Read MRR and active customers here.
+      - name: last_period_lower
+        data_type: double
+        description: The low end of its 80% interval.
+      - {name: last_period_upper, data_type: double, description: The high end of that interval.}
+      - name: last_three_wape
+        data_type: double
+        description: As `backtest_wape`, for the mean of the last three periods.
+      - name: last_year_wape
+        data_type: double
+        description: >
+          As `backtest_wape`, for the same period a year earlier, or else the latest period.
+      - name: backtest_periods
+        data_type: integer
+        description: The furthest ahead that any replay has been checked, in periods.
+      - name: backtest_sum_error
+        data_type: double
+        description: >
+          The absolute error of the total over that many periods, as a share of what happened, in
+          the replays that have seen them all. By default, the error of a year's total.
+      - name: last_three_sum_error
+        data_type: double
+        description: The same for the mean of the last three periods.
+      - name: last_year_sum_error
+        data_type: double
+        description: The same for the same period a year earlier.
+      - name: has_seen_a_year
+        data_type: boolean
+        description: >
+          False if the data covers under a year. The errors above then say nothing of the times of
+          year still unseen.

@@ -1,7 +1,7 @@
 models:
   - name: forecast__weights
     description: >
-      One row for each segment, metric and candidate in the published forecast of existing cohorts.
+      One row for each segment, metric and candidate in the published forecast.
     data_tests:
       - attrition.grain:
           arguments: {columns: [segment, metric, candidate]}
@@ -11,7 +11,7 @@ models:
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}
       - name: candidate
         data_type: string
-        description: A member of the default or a pinned specification.
+        description: A method of the default, a pinned specification, or `contracts`.
       - name: weight
         data_type: double
         description: Its share of the forecast. A metric's shares sum to 1.

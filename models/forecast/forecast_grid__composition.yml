@@ -12,7 +12,7 @@ models:
       - name: strategy
         data_type: string
         description: >
-          `floor`, `per_metric`, and `combined` or `pinned`.
+          `floor`, `per_metric`, and `combined`, `pinned` or `contracts`.
       - name: route
         data_type: string
         description: >

@@ -9,7 +9,7 @@ select
     metric,
     method as strategy,
     method = 'oracle' as uses_hindsight,
-    method in ('combined', 'pinned') as is_published,
+    method in ('combined', 'pinned', 'contracts') as is_published,
     origins,
     cells,
     excluded_cells,

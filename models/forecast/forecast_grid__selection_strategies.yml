@@ -13,7 +13,7 @@ models:
         data_type: string
         description: >
           `floor`, `per_metric`, `per_age_band`, `per_cell`, `per_family`, `handover_age`, `oracle`,
-          and `combined` (or `pinned`, under a pin or handover).
+          and `combined` (or `pinned`, under a pin or handover, or `contracts`).
       - name: uses_hindsight
         data_type: boolean
         description: >

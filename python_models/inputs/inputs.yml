@@ -8,6 +8,7 @@ models:
   - {name: read_subscriptions, description: *reader}
   - {name: read_customers, description: *reader}
   - {name: read_exchange_rates, description: *reader}
+  - {name: read_earlier_totals, description: *reader}
   - {name: read_cohorts, description: *reader}
   - {name: read_predictions, description: *reader}
   - {name: read_models, description: *reader}

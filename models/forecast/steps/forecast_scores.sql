@@ -19,6 +19,7 @@ by_origin as (
         fit.score.window_size,
         fit.score.horizon,
         fit.score.origin_index,
+        fit.score.last_index,
         -- A method that compounds over many short periods can miss by any amount.
         {% for name in sums %}
             greatest(least(fit.score.{{ name }}, 1e100), -1e100) as {{ name }},
@@ -67,15 +68,52 @@ summed as (
     group by {{ setting }}, method, route, window_size
 ),
 
+spans as (
+    select distinct
+        {{ setting }},
+        origin_index,
+        last_index
+    from by_origin
+),
+
+-- Forecasts that wait on the same periods err together, in proportion to the periods they share.
+-- This is the overlap that the test of Diebold and Mariano (1995) allows for.
+sharing as (
+    select
+        {% for name in setting.split(', ') %}
+            one.{{ name }},
+        {% endfor %}
+        sum(one.last_index - one.origin_index) / nullif(sum(greatest(
+            least(one.last_index, other.last_index)
+            - greatest(one.origin_index, other.origin_index),
+            0
+        )), 0) as independent_origins
+    from spans as one
+    inner join spans as other
+        on
+            one.comparison = other.comparison and one.segment = other.segment
+            and one.metric = other.metric
+            and one.switch_age is not distinct from other.switch_age
+            and one.horizon is not distinct from other.horizon
+    group by one.{{ setting.split(', ') | join(', one.') }}
+),
+
 tested as (
     select
-        *,
+        summed.*,
+        sharing.independent_origins,
         -- The 97.5th percentile of Student's t, with one degree of freedom fewer than origins.
-        case origins
+        case summed.origins
             when 3 then 4.303 when 4 then 3.182 when 5 then 2.776 when 6 then 2.571
             when 7 then 2.447 when 8 then 2.365 when 9 then 2.306
         end as critical_t
     from summed
+    inner join sharing
+        on
+            summed.comparison = sharing.comparison and summed.segment = sharing.segment
+            and summed.metric = sharing.metric
+            and summed.switch_age is not distinct from sharing.switch_age
+            and summed.horizon is not distinct from sharing.horizon
 )
 
 select
@@ -90,7 +128,7 @@ select
         {{ name }},
         coalesce(
             abs({{ name }}) > 1e-6
-            and power({{ name }}, 2) * (origins - 1)
+            and power({{ name }}, 2) * (independent_origins - 1)
             > power(critical_t, 2) * (origins * squared_{{ name }} - power({{ name }}, 2)),
             false
         ) as is_{{ name }}_resolved,

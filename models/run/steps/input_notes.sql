@@ -69,7 +69,8 @@ notes as (
     union all
     select
         null as segment,
-        'Rows with no customer are in no cohort, forecast or score: ' || row_count || ' rows'
+        'Rows with no customer are in no cohort or score, and are forecast only in total_revenue: '
+        || '' || row_count || ' rows'
         || coalesce(', ' || round(100 * revenue_share, 1) || '% of revenue', '') || '.' as reason,
         'A customer_id on those rows.' as needed
     from anonymous

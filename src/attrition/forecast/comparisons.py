@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +23,7 @@ from attrition.forecast.grid.scores import (
 )
 from attrition.forecast.grid.selection import STRATEGIES, handover, handover_age, per_cell
 from attrition.forecast.history import ACTIVE, PAYING, RATIOS, REVENUE, History, Plan
+from attrition.forecast.published.blend import CONTRACTS
 from attrition.forecast.published.outlook import Outlook
 from attrition.forecast.rows import Record, records
 from attrition.forecast.triangle import ratio
@@ -36,8 +38,17 @@ class Comparisons:
     backtests: Mapping[str, Backtest]
     outlooks: Sequence[Outlook]  # the last is from the present
 
+    @classmethod
+    def run(cls, history: History, plan: Plan, outlooks: Sequence[Outlook]) -> Self:
+        origins = [each.origin for each in outlooks]
+        backtests = {m: Backtest.run(each, origins, plan) for m, each in history.metrics.items()}
+        return cls(history, plan, backtests, outlooks)
+
     def tables(self, segment: str) -> Iterator[pa.Table]:
         scored = [*self.strategies(), *self.handovers(), *self.windows(), *self.routes()]
+        for each in scored:
+            ahead = each.get("horizon", self.plan.horizon)
+            each["last_index"] = min(each["origin_index"] + ahead, self.history.origin)
         yield records(segment, "score", [each for each in scored if each["cells"]])
         yield records(segment, "winner", list(self.winners()))
         yield records(segment, "family_win", list(self.family_wins()))
@@ -50,6 +61,8 @@ class Comparisons:
 
     def _published_as(self, metric: str) -> str:
         weights = self.outlooks[-1].weights
+        if CONTRACTS in weights.get(metric, ()):
+            return CONTRACTS
         is_pinned = len(weights[metric]) == 1 if metric in weights else metric not in RATIOS
         return "pinned" if is_pinned or metric in self.plan.handovers else "combined"
 
@@ -118,13 +131,14 @@ class Comparisons:
                     m: (listed[b.winners[origin]], b.winning_paths[origin]) for m, b in tested
                 },
             }
+            studied = {metric: blend.candidates.known for metric, blend in outlook.blends.items()}
             totals = {
-                name: chain_totals(known, self.plan, outlook.candidates, chosen)
+                name: chain_totals(known, self.plan, studied, chosen)
                 for name, chosen in choices.items()
             }
-            for metric, new in outlook.new_cohorts.items():
+            for metric in outlook.new_cohorts:
                 direct = totals.setdefault(self._published_as(metric), {"direct": {}})["direct"]
-                direct[metric] = outlook.cohorts[metric].sum(axis=0) + new
+                direct[metric] = outlook.total(metric)
             periods = origin + np.arange(1, self.plan.horizon + 1)
             for name, routes in totals.items():
                 for route, forecasts in routes.items():

@@ -7,7 +7,7 @@ import numpy as np
 from attrition.arrays import Floats
 from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.history import History, Plan
-from attrition.forecast.published.candidates import Candidates
+from attrition.forecast.methods.known import Known
 from attrition.forecast.specifications import Specification
 from attrition.forecast.triangle import Triangle, ratio
 
@@ -15,7 +15,7 @@ from attrition.forecast.triangle import Triangle, ratio
 def chain_totals(
     known: History,
     plan: Plan,
-    candidates: Mapping[str, Candidates],
+    studied: Mapping[str, Known],
     choices: Mapping[str, tuple[Specification, Floats]],
 ) -> dict[str, dict[str, Floats]]:
     """[horizon] totals, new cohorts included, for the routes `direct` and `composed`.
@@ -31,7 +31,7 @@ def chain_totals(
         return np.vstack([existing, np.where(ages >= 0, curve[ages] * scale[:, None], 0)])
 
     direct, firsts = {}, {}
-    for metric, each in candidates.items():
+    for metric, each in studied.items():
         usual = each.arrivals.sizes.mean()
         firsts[metric] = each.first_value * usual
         direct[metric] = with_new_cohorts(

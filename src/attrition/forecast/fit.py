@@ -1,37 +1,56 @@
 """From cohort cells to rows of forecasts, comparisons and notes."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from attrition.blas_threads import one_blas_thread
-from attrition.forecast.cells import read_history
-from attrition.forecast.history import PERIODS_BEFORE_AN_ORIGIN, History, Plan, rolling_origins
+from attrition.forecast import cells as reading
+from attrition.forecast.comparisons import Comparisons
+from attrition.forecast.history import REVENUE, TOTAL_REVENUE, History, Plan, Series, add_series
+from attrition.forecast.methods.survivors import survivors_of
 from attrition.forecast.models.sbg import BetaGeometric
+from attrition.forecast.notes import earlier_notes, segment_notes
+from attrition.forecast.origins import rolling_origins
 from attrition.forecast.overrides import find_mistake
-from attrition.forecast.published.candidates import survivors_of
-from attrition.forecast.published.summary import Summary, summary_tables
+from attrition.forecast.pooling import pool
+from attrition.forecast.published.company import Published, Segment, Spread, forecast_company
+from attrition.forecast.published.replay import testable
+from attrition.forecast.published.totals import (
+    GUESSED_CORRELATION,
+    Totals,
+    add,
+    add_segments,
+    total_metrics,
+    without_customer,
+)
 from attrition.forecast.rows import combine, note, problem, records
-from attrition.forecast.segment import SegmentForecast, forecast_segment
 from attrition.forecast.specifications import read_specifications
+from attrition.forecast.tables import TotalTables, cohort_tables
 from attrition.settings import Settings
-
-Part = tuple[str, pa.Table]  # A segment and its complete cells.
-Fitted = tuple[pa.Table, dict[str, Summary]]
-Spread = Callable[[Callable[[Part], Fitted], list[Part]], Iterable[Fitted]]
 
 
 def fit_forecasts(
-    cells: pa.Table, seed: pa.Table, settings: Settings, spread: Spread = map
+    cells: pa.Table,
+    seed: pa.Table,
+    settings: Settings,
+    spread: Spread = map,
+    contracts: pa.Table | None = None,
+    large_customers: pa.Table | None = None,
+    other_revenue: pa.Table | None = None,
 ) -> pa.Table:
-    """Forecast each segment of `cells`, from the last complete period of any of them.
+    """Forecast each segment of `cells`, and the company, from the last complete period.
 
-    It has segment, metric, cohort_index, age, value, is_complete and is_opening_cohort; and
-    cohort_size and survivors, null where they are not known. Segments share their origins and a
-    summary, so pass them all; `spread` is a `map` that may fit each on another machine.
+    The tables are those of the models `forecast_history`, `forecast_large_customers` and
+    `forecast_other_revenue`. `spread` is a `map` that may fit each segment on another machine.
+
+    `contracts` is published as it is, unless its metric is pinned. It has segment, metric,
+    origin_index, horizon, cohort_index and forecast. The row with no cohort is for those who join
+    after the origin, and also has the variance of the period's total and its running_variance.
     """
     plan = Plan(
         read_specifications(seed),
@@ -43,51 +62,174 @@ def fit_forecasts(
     )
     if mistake := find_mistake(plan, cells["metric"].unique().to_pylist()):
         return problem(mistake)
-    complete = cells.filter(pc.field("is_complete"))
-    periods = pc.add(complete["cohort_index"], complete["age"]).to_numpy()
-    now = int(periods.max()) if len(periods) else 0
-    first_period = int(periods.min(initial=now))
-    origins = [*rolling_origins(first_period, now, plan.horizon), now]
+    periods = pc.add(cells["cohort_index"], cells["age"])
+    complete = periods.filter(cells["is_complete"]).to_numpy()
+    now = int(complete.max()) if len(complete) else 0
+    first_period = int(complete.min(initial=now))
+    histories, tables = _read_segments(cells, now, pc.min(periods).as_py())
+    if not histories:
+        return combine(tables)
 
-    segments = sorted(cells["segment"].unique().to_pylist())
-    parts = [(segment, complete.filter(pc.field("segment") == segment)) for segment in segments]
-    first_seen = pc.min(pc.add(cells["cohort_index"], cells["age"])).as_py()
-    fit = partial(
-        _fit_segment, first_seen=first_seen, first_period=first_period, origins=origins, plan=plan
-    )
-    fitted = dict(zip(segments, spread(fit, parts), strict=True))
-    summaries = {segment: summary for segment, (_, summary) in fitted.items() if summary}
-    return combine([*(table for table, _ in fitted.values()), *summary_tables(summaries)])
+    other = reading.split(other_revenue and other_revenue.filter(pc.field("is_complete")), "kind")
+    guests = {
+        name: reading.read_series(rows, 0.0)
+        for name, rows in reading.split(other.get("no_customer"), "segment").items()
+    }
+    earlier = _read_earlier(other.get("earlier"), histories, guests, first_period)
+    large, contracted = (reading.split(each, "segment") for each in (large_customers, contracts))
+    for name, history in histories.items():
+        histories[name] = replace(
+            history,
+            large_customers=list(reading.read_large_customers(large.get(name))),
+            contracts=reading.read_contracts(contracted.get(name), plan.horizon),
+            earlier=earlier,
+        )
+
+    past = rolling_origins(first_period, now, plan.horizon)
+    segments, backtests = _schedule(histories, past, pc.min(periods).as_py())
+    company = forecast_company(segments, first_period, plan, spread)
+    totals: dict[str | None, dict[str, Totals]] = {
+        name: total_metrics(histories[name], made, first_period)
+        for name, made in company.segments.items()
+    }
+    totals[None] = add_segments(list(totals.values()), company.own)
+    model = next(iter(histories.values()))
+    if model.sizes is not None and REVENUE in model.metrics:
+        unattributed = _forecast_guests(guests, segments, earlier, first_period, plan, spread)
+        for owner in [*totals, *sorted(filter(None, unattributed.keys() - totals.keys()))]:
+            terms = [totals.setdefault(owner, {}).get(REVENUE), unattributed.get(owner)]
+            totals[owner][TOTAL_REVENUE] = add(list(filter(None, terms)), GUESSED_CORRELATION)
+
+    joining = {name: made[now].outlook.new_customers for name, made in company.segments.items()}
+    everyone = np.sum(list(joining.values()), axis=0)
+    for owner, each in totals.items():
+        new = everyone if owner is None else joining.get(owner, 0 * everyone)
+        history = histories.get(owner or "", model)
+        tables += TotalTables(owner, each, new, history, backtests, plan).tables()
+    describe = partial(_describe_segment, backtests=backtests, plan=plan)
+    parts = [(name, histories[name], made) for name, made in company.segments.items()]
+    return combine([*tables, *spread(describe, parts), *earlier_notes(model, first_period, plan)])
 
 
-def _fit_segment(
-    part: Part, first_seen: int, first_period: int, origins: list[int], plan: Plan
-) -> Fitted:
-    """The data begins in period `first_seen`, and its first complete one is `first_period`."""
-    segment, cells = part
-    history, skipped = read_history(cells, origins[-1])
-    tables = []
-    if skipped or not history.metrics:
-        subject = f"No forecast of {', '.join(skipped)}" if history.metrics else "No forecast"
-        reason = f"{subject}: no cohort has finished a period after its first."
-        tables.append(note(segment, reason, "Two complete periods."))
-    if not history.metrics:
-        return combine(tables), {}
+def _read_segments(
+    cells: pa.Table, now: int, first_seen: int
+) -> tuple[dict[str, History], list[pa.Table]]:
+    """Those that can be forecast, and notes on the rest. The data begins in `first_seen`."""
+    read = {
+        name: reading.read_history(own.filter(pc.field("is_complete")), now)
+        for name, own in reading.split(cells, "segment").items()
+    }
+    histories = {name: history for name, (history, _) in read.items() if history.metrics}
+    first_origins = _first_origins(histories, first_seen)
+    notes = []
+    for name, (history, skipped) in read.items():
+        is_early = name in histories and first_origins[name] > now
+        if is_early and history.metrics[history.direct[0]].ages.max() > 0:
+            reason = "No forecast: no complete period shows yet how many customers are new."
+            notes.append(note(name, reason, "One more complete period."))
+        elif skipped or is_early or not history.metrics:
+            is_partial = history.metrics and not is_early
+            subject = f"No forecast of {', '.join(skipped)}" if is_partial else "No forecast"
+            reason = f"{subject}: no cohort has finished a period after its first."
+            notes.append(note(name, reason, "Two complete periods."))
+    return {name: each for name, each in histories.items() if first_origins[name] <= now}, notes
 
-    start = max(history.metrics[metric].opening_end for metric in history.direct)
-    if history.sizes is not None and first_seen < start == origins[-1]:
-        reason = "No forecast: no complete period shows yet how many customers are new."
-        return combine([note(segment, reason, "One more complete period.")]), {}
-    usable = [each for each in origins[:-1] if each - start + 1 >= PERIODS_BEFORE_AN_ORIGIN]
+
+def _first_origins(histories: Mapping[str, History], first_seen: int) -> dict[str, int]:
+    """A segment of customers can borrow from the company, so it is forecast from its first period.
+
+    The company needs a cohort past age 0, and a period after its opening ones to show who is new.
+    """
+    if all(each.sizes is None for each in histories.values()):
+        return {
+            name: max(each.first_period, *(int(t.births[0]) + 1 for t in each.metrics.values()))
+            for name, each in histories.items()
+        }
+    company = pool(list(histories.values()))
+    oldest, start = int(company.metrics[company.direct[0]].births[0]), company.opening_end
+    earliest = max(oldest + 1, start + (first_seen < start))
+    return {name: max(each.first_period, earliest) for name, each in histories.items()}
+
+
+def _schedule(
+    histories: Mapping[str, History], past: list[int], first_seen: int
+) -> tuple[dict[str, Segment], list[int]]:
+    """Each segment's origins, and the origins of the backtests.
+
+    The period before the present is always among the former, to show how the forecast has moved.
+    """
+    first = next(iter(histories.values()))
+    if first.sizes is None:
+        tested = {name: testable(each, past) for name, each in histories.items()}
+    else:
+        tested = dict.fromkeys(histories, testable(pool(list(histories.values())), past))
+    segments = {}
+    for name, earliest in _first_origins(histories, first_seen).items():
+        origins = sorted({*tested[name], first.origin - 1, first.origin})
+        segments[name] = Segment(histories[name], [o for o in origins if o >= earliest], earliest)
+    return segments, sorted({origin for each in tested.values() for origin in each})
+
+
+def _read_earlier(
+    rows: pa.Table | None,
+    histories: Mapping[str, History],
+    guests: Mapping[str, Series],
+    first_period: int,
+) -> Series | None:
+    own = [each.totals(REVENUE) for each in histories.values() if REVENUE in each.metrics]
+    if rows is None or not own:
+        return None
+    periods = first_period + np.arange(max(map(len, own)))
+    revenue = add_series([*own, *(each.at(periods, 0) for each in guests.values())])
+    return reading.continued(reading.read_series(rows, np.nan), Series(first_period, revenue))
+
+
+def _forecast_guests(
+    guests: Mapping[str, Series],
+    customers: Mapping[str, Segment],
+    earlier: Series | None,
+    first_period: int,
+    plan: Plan,
+    spread: Spread,
+) -> dict[str | None, Totals]:
+    """Revenue with no customer, in each segment that has any and in the company."""
+    if not guests:
+        return {}
+    origins = sorted({origin for each in customers.values() for origin in each.origins})
+    first_origin = min(each.first_origin for each in customers.values())
+    segments = {}
+    for name, revenue in guests.items():
+        history = replace(reading.as_history(revenue, first_period, origins[-1]), earlier=earlier)
+        earliest = max(revenue.first_period, first_origin)
+        segments[name] = Segment(history, [o for o in origins if o >= earliest], earliest)
+    company = forecast_company(segments, first_period, replace(plan, pins={}, handovers={}), spread)
+    totals = {
+        name: total_metrics(segments[name].history, made, first_period)
+        for name, made in company.segments.items()
+    }
+    together = add_segments(list(totals.values()), company.own)
+    return {
+        name: without_customer(each[REVENUE]) for name, each in [*totals.items(), (None, together)]
+    }
+
+
+def _describe_segment(
+    part: tuple[str, History, Mapping[int, Published]], backtests: Sequence[int], plan: Plan
+) -> pa.Table:
+    """Its cohorts, the comparisons of methods and its notes."""
+    segment, history, published = part
+    replayed = [origin for origin in backtests if origin in published]
+    compared = [*testable(history, replayed), history.origin]
     with one_blas_thread():
-        forecast, comparisons = forecast_segment(history, [*usable, origins[-1]], plan)
-        tables += [
-            *forecast.tables(segment),
-            *comparisons.tables(segment),
-            *_retention(segment, history),
-            *_notes(segment, forecast, plan),
-        ]
-    return combine(tables), forecast.summaries(first_period)
+        comparisons = Comparisons.run(history, plan, [published[o].outlook for o in compared])
+        return combine(
+            [
+                *cohort_tables(segment, history, published, replayed),
+                *comparisons.tables(segment),
+                *_retention(segment, history),
+                *segment_notes(segment, history, published[history.origin], bool(replayed), plan),
+            ]
+        )
 
 
 def _retention(segment: str, history: History) -> Iterator[pa.Table]:
@@ -97,41 +239,3 @@ def _retention(segment: str, history: History) -> Iterator[pa.Table]:
         if fitted:
             counted = metric if history.sizes is None else "customers"
             yield records(segment, "retention", [asdict(fitted) | {"counted": counted}])
-
-
-def _notes(segment: str, forecast: SegmentForecast, plan: Plan) -> Iterator[pa.Table]:
-    history, now = forecast.history, forecast.outlooks[-1]
-    periods = now.origin + 1 - min(each.first_period for each in history.metrics.values())
-    if len(forecast.outlooks) == 1:
-        opening = max(each.opening_end - each.first_period for each in history.metrics.values())
-        yield note(
-            segment,
-            "The history is too short for a backtest, so the intervals are the model's alone.",
-            f"{opening + PERIODS_BEFORE_AN_ORIGIN + 1} complete periods.",
-        )
-    elif periods <= plan.per_year:
-        yield note(
-            segment,
-            "No time of year has been seen twice, so a season is hard to tell from growth, and "
-            "yearly renewals that have yet to come due are not in the forecast.",
-            f"More than {plan.per_year} complete periods.",
-        )
-    if undefined := sorted(history.metrics.keys() - forecast.metrics):
-        yield note(
-            segment,
-            f"No forecast of {', '.join(undefined)}: the denominator has always been zero.",
-            "Activity with positive revenue in a complete period.",
-        )
-    if lone := sorted(set(forecast.metrics) - set(forecast.totalled)):
-        yield note(
-            segment,
-            f"No totals of {', '.join(lone)}: a ratio cannot be summed over cohorts.",
-            "Its numerator and denominator, as metrics over the same cohorts.",
-        )
-    for metric, pin in sorted(plan.pins.items()):
-        if metric in history.metrics and list(now.weights.get(metric, ())) != [pin]:
-            yield note(
-                segment,
-                f"{metric} is pinned to {pin}, which cannot be fitted here, so it has the default.",
-                "For sbg, customers who have churned; for a ratio, a row of the seed.",
-            )

@@ -1,23 +1,20 @@
 """What is known of one segment, and how the user wants it forecast."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from attrition.arrays import Floats
+from attrition.arrays import Floats, Integers
 from attrition.forecast.specifications import Specification
-from attrition.forecast.triangle import Triangle
+from attrition.forecast.triangle import Triangle, ratio
 from attrition.settings import Handover
 
 ACTIVE, PAYING, ORDERS, REVENUE = "active_customers", "paying_customers", "orders", "revenue"
+TOTAL_REVENUE = "total_revenue"
 CONVERSION, SPEND = "conversion_rate", "revenue_per_payer"
 COUNTS = (ACTIVE, PAYING, ORDERS)
 RATIOS = {CONVERSION: (PAYING, ACTIVE), SPEND: (REVENUE, PAYING)}
-
-ORIGINS = 9  # the table of Student's t in forecast_scores.sql goes no further
-# The last opening cohort is recognised by the three periods after it, so no origin comes sooner.
-PERIODS_BEFORE_AN_ORIGIN = 4
 
 
 @dataclass(frozen=True)
@@ -29,21 +26,84 @@ class Plan:
     pins: Mapping[str, str] = field(default_factory=dict)
     handovers: Mapping[str, Handover] = field(default_factory=dict)
 
+    def is_pinned(self, metric: str) -> bool:
+        """By a pin of its own, or of the ratio whose numerator it is."""
+        return any(RATIOS.get(each, [each])[0] == metric for each in self.pins)
+
+
+@dataclass(frozen=True)
+class Series:
+    """A value for each period from `first_period` on, NaN where it is unknown."""
+
+    first_period: int
+    values: Floats
+
+    def at(self, periods: Integers, outside: float = np.nan) -> Floats:
+        places = periods - self.first_period
+        inside = (places >= 0) & (places < len(self.values))
+        return np.where(inside, self.values[places * inside], outside)
+
+
+@dataclass(frozen=True)
+class LargeCustomer:
+    """One who has brought a tenth of their segment's revenue in some period."""
+
+    cohort: int
+    large_since: int
+    revenue: Series
+
+
+@dataclass(frozen=True)
+class Contracted:
+    """One metric as forecast from the contracts in force at one origin. Arrays are [horizon]."""
+
+    by_cohort: Mapping[int, Floats]
+    new_cohorts: Floats
+    variance: Floats
+    running_variance: Floats
+
 
 @dataclass(frozen=True)
 class History:
     metrics: Mapping[str, Triangle]
     sizes: Floats | None = None  # customers in each cohort; a ready-made triangle has none
     survivors: Triangle | None = None  # not churned when each period began, where that is observed
+    large_customers: Sequence[LargeCustomer] = ()
+    contracts: Mapping[tuple[str, int], Contracted] = field(default_factory=dict)  # metric, origin
+    earlier: Series | None = None  # the company's whole revenue, from before the data began
+    filled: Mapping[str, Floats] = field(default_factory=dict)  # totals with gaps filled in
+    gaps: Sequence[int] = ()  # the periods that were
 
     def as_of(self, origin: int) -> "History":
         metrics = {name: triangle.as_of(origin) for name, triangle in self.metrics.items()}
         cohorts = len(next(iter(metrics.values())).births)
-        return History(
-            metrics,
-            None if self.sizes is None else self.sizes[:cohorts],
-            self.survivors and self.survivors.as_of(origin),
+        return replace(
+            self,
+            metrics=metrics,
+            sizes=None if self.sizes is None else self.sizes[:cohorts],
+            survivors=self.survivors and self.survivors.as_of(origin),
+            large_customers=[each for each in self.large_customers if each.large_since <= origin],
         )
+
+    @property
+    def origin(self) -> int:
+        return next(iter(self.metrics.values())).origin
+
+    @property
+    def first_period(self) -> int:
+        """From here on, every metric has a cohort."""
+        return max(self.metrics[metric].first_period for metric in self.direct)
+
+    @property
+    def opening_end(self) -> int:
+        return max(self.metrics[metric].opening_end for metric in self.direct)
+
+    def totals(self, metric: str) -> Floats:
+        """Sums over cohorts, from the metric's first period to the origin."""
+        if metric in self.filled:
+            return self.filled[metric]
+        triangle = self.metrics[metric]
+        return triangle.totals(np.arange(triangle.first_period, triangle.origin + 1))
 
     def share_cohorts(self, *names: str) -> bool:
         """Whether these metrics are all there, over the same cohorts."""
@@ -60,13 +120,21 @@ class History:
 
     @property
     def direct(self) -> list[str]:
-        return [name for name in self.metrics if name not in self.derived]
+        derived = self.derived
+        return [name for name in self.metrics if name not in derived]
+
+    def with_ratios(self) -> "History":
+        """With each ratio that can be derived made afresh from its parts."""
+        metrics = dict(self.metrics)
+        for metric, (above, below) in self.derived.items():
+            values = ratio(metrics[above].values, metrics[below].values)
+            metrics[metric] = replace(metrics[above], values=values)
+        return replace(self, metrics=metrics)
 
 
-def rolling_origins(first_period: int, last_period: int, horizon: int) -> list[int]:
-    """Up to nine past origins, spread so that the earliest have seen the whole horizon play out."""
-    periods = last_period - first_period + 1
-    # A third of the history is kept back, so the first origin has something to learn from.
-    reach = min(horizon + ORIGINS - 1, 2 * periods // 3, periods - PERIODS_BEFORE_AN_ORIGIN)
-    steps_back = np.linspace(reach, 1, np.clip(reach, 0, ORIGINS)).round()
-    return [last_period - int(steps) for steps in steps_back]
+def add_series(series: Sequence[Floats]) -> Floats:
+    """The sum of series that end together. One that began later had nothing until then."""
+    total = np.zeros(max(map(len, series)))
+    for each in series:
+        total[len(total) - len(each) :] += each
+    return total

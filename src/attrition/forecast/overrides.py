@@ -4,8 +4,8 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from attrition.forecast.history import ACTIVE, RATIOS, Plan
-from attrition.forecast.published.combination import SHARES
-from attrition.forecast.published.outlook import PER_METRIC
+from attrition.forecast.methods.registry import METHODS
+from attrition.forecast.published.replay import PER_METRIC
 
 PINS, HANDOVERS = "attrition_forecast_pins", "attrition_forecast_handovers"
 
@@ -20,7 +20,7 @@ def find_mistake(plan: Plan, metrics: Collection[str]) -> str | None:
             if metrics and metric not in known:
                 return f"{variable}: there is no metric {metric}. Use {', '.join(sorted(known))}."
 
-    candidates = {PER_METRIC, *SHARES, *(each.specification for each in plan.specifications)}
+    candidates = {PER_METRIC, *METHODS, *(each.specification for each in plan.specifications)}
     for metric, pin in plan.pins.items():
         if pin not in candidates:
             nearest = get_close_matches(pin, sorted(candidates), n=1, cutoff=0)[0]

@@ -17,20 +17,24 @@ def _struct(text: str = "", whole: str = "", real: str = "") -> pa.StructType:
 
 
 BOUNDED = "forecast lower_bound upper_bound"
+PARTS = "existing_cohorts new_cohorts without_customer"
 KINDS = {
     "cohort_forecast": _struct("metric", "cohort_index age horizon", BOUNDED),
-    "total": _struct("metric", "origin_index horizon", f"existing_cohorts new_cohorts {BOUNDED}"),
-    # The segment of a summary or a backtest is null for all segments together.
+    # The segment of a total, a summary or a backtest is null for all segments together.
+    "total": _struct("metric", "origin_index horizon", f"{PARTS} {BOUNDED} new_customers"),
     "summary": _struct(
-        "metric", "origin_index periods", f"existing_cohorts new_cohorts {BOUNDED} previous"
+        "metric",
+        "origin_index periods periods_seen",
+        f"{PARTS} {BOUNDED} previous last_forecast last_lower last_upper",
     ),
-    "backtest": _struct("metric", "origin_index horizon", f"{BOUNDED} actual"),
+    "backtest": _struct("metric", "origin_index horizon", f"{BOUNDED} actual last_three last_year"),
+    "previous": _struct("metric", "origin_index horizon", f"{PARTS} next_cohort forecast"),
     "coverage": _struct("metric scope", "intervals below above"),
     "member": _struct("metric candidate", real="weight"),
     "retention": _struct("counted", real="alpha beta log_likelihood"),
     "score": _struct(
         "comparison metric method route",
-        "origin_index switch_age window_size horizon",
+        "origin_index last_index switch_age window_size horizon",
         " ".join([*SUMS, "error_of_totals"]),
     ),
     "winner": _struct(
@@ -63,7 +67,7 @@ def records(segment: str | None, kind: str, listed: Sequence[Record]) -> pa.Tabl
     return rows(segment, kind, {name: [each.get(name) for each in listed] for name in names})
 
 
-def note(segment: str | None, reason: str, needed: str) -> pa.Table:
+def note(segment: str | None, reason: str, needed: str | None) -> pa.Table:
     return records(segment, "note", [{"reason": reason, "needed": needed}])
 
 

@@ -9,7 +9,8 @@ from attrition.sql_text import literal
 
 SUMMARY_COLUMNS = (
     "segment is_all_segments metric first_period last_period periods new_cohorts forecast lower "
-    "upper previous backtest_origins backtest_wape share_without_customer"
+    "upper previous backtest_origins backtest_wape share_without_customer "
+    "last_three_wape last_year_wape backtest_periods backtest_sum_error has_seen_a_year"
 )
 INFERRED = "Churn is inferred: lost means no activity for 13 weeks."
 LATEST_PRICES = (
@@ -35,7 +36,7 @@ _MATERIAL_SHARE = 0.01
 def forecast_answer(row: Row, grain: str) -> Answer:
     """Puts a row of forecast__summary into words."""
     # A customer active in three periods counts three times in the sum.
-    is_headcount = row.metric in ("active_customers", "paying_customers")
+    is_headcount = row.metric in ("active_customers", "paying_customers", "mrr")
     divisor = row.periods if is_headcount else 1
 
     def shown(value: float) -> str:
@@ -43,7 +44,9 @@ def forecast_answer(row: Row, grain: str) -> Answer:
         return words.percent(value) if is_rate else words.amount(value / divisor)
 
     first, last = (words.period(when, grain) for when in (row.first_period, row.last_period))
-    name = words.label(row.metric).lower()
+    name = "MRR" if row.metric == "mrr" else words.label(row.metric).lower()
+    if row.metric == "total_revenue" and not row.share_without_customer:
+        name = "revenue"
     length = grain if row.periods == 1 else words.count(row.periods, grain)
     span = f"the {length} from {first}"
     if grain != "week":
@@ -57,17 +60,37 @@ def forecast_answer(row: Row, grain: str) -> Answer:
     previous = ""
     if row.previous is not None:
         previous = f"In the {length} before, it was {shown(row.previous)}."
-    backtest = "It could not be tested on the past."
-    if row.backtest_origins and row.backtest_wape is None:
-        backtest = "Its replays have no error to give, since every outcome was zero."
-    if row.backtest_wape is not None:
-        backtest = (
-            f"Replayed from {words.count(row.backtest_origins, 'past date')}, it missed a "
-            f"{grain}'s total by {words.percent(row.backtest_wape)} on average."
-        )
     unattributed = words.without_customer(row.share_without_customer)
-    text = words.sentences(forecast, previous, backtest, unattributed)
+    if row.metric == "total_revenue":
+        share = row.share_without_customer and words.percent(row.share_without_customer)
+        unattributed = f"It includes revenue with no customer, {share} so far." if share else ""
+    text = words.sentences(forecast, previous, _track_record(row, grain), unattributed)
     return Answer(shown(row.forecast), f"{name}{each}, next {length}", text, ["forecast"])
+
+
+def _track_record(row: Row, grain: str) -> str:
+    if not row.backtest_origins:
+        return "It could not be tested on the past."
+    if row.backtest_wape is None:
+        return "Its replays have no error to give, since every outcome was zero."
+    replays = (
+        f"Replayed from {words.count(row.backtest_origins, 'past date')}, it missed a {grain}'s "
+        f"total by {words.percent(row.backtest_wape)} on average"
+    )
+    if row.backtest_sum_error is not None and row.backtest_periods > 1:
+        length = words.count(row.backtest_periods, grain)
+        replays += f", and the total of {length} by {words.percent(row.backtest_sum_error)}"
+    simple = ""
+    if None not in (row.last_three_wape, row.last_year_wape):
+        simple = (
+            f"Repeating the last three {grain}s missed a {grain} by "
+            f"{words.percent(row.last_three_wape)}, and repeating the year before by "
+            f"{words.percent(row.last_year_wape)}."
+        )
+    untested = ""
+    if row.backtest_periods < row.periods or not row.has_seen_a_year:
+        untested = "The replays cover less than lies ahead, so go by the range and not by these."
+    return words.sentences(f"{replays}.", simple, untested)
 
 
 @part("What lies ahead", {"forecast__summary": SUMMARY_COLUMNS})

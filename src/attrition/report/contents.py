@@ -57,6 +57,7 @@ SECTIONS = (
             subscriptions.renewals,
         ),
     ),
+    Section("company", "Company forecast", (forecast.overall,), is_by_segment=False),
     Section("forecast", "Forecast", (forecast.totals, forecast.backtests, forecast.track_record)),
     Section(
         "methods",

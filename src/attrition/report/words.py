@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 _METRIC_ORDER = (
+    "total_revenue",
     "revenue",
     "mrr",
     "active_customers",

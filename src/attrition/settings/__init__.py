@@ -87,6 +87,7 @@ class Settings(StrictModel):
     subscriptions: SubscriptionsConfig | None = None
     customers: CustomersConfig | None = None
     exchange_rates: ExchangeRates | None = None
+    earlier_totals: InputConfig | None = None
     cohorts: CohortsConfig | None = None
     predictions: InputConfig | None = None
     models: InputConfig | None = None
@@ -152,6 +153,11 @@ class Settings(StrictModel):
             raise ValueError(
                 "attrition_exchange_rates needs attrition_activity or attrition_subscriptions, "
                 "whose amounts it converts. Give one too, or remove the rates."
+            )
+        if self.earlier_totals and not (self.activity or self.subscriptions):
+            raise ValueError(
+                "attrition_earlier_totals needs attrition_activity or attrition_subscriptions, "
+                "whose history it lengthens. Give one too, or remove the totals."
             )
         if self.cohorts and (self.activity or self.subscriptions or self.customers):
             raise ValueError(

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from attrition.churn.risk.reasons import REASONS
 from attrition.churn.segments import Row
-from attrition.forecast.history import rolling_origins
+from attrition.forecast.origins import needed_origins
 from attrition.settings import Settings
 from attrition.subscriptions.contracts import Calendar, contract_rows
 from attrition.subscriptions.cycles import Cycles, day_numbers
@@ -108,7 +108,7 @@ def _segment_rows(
     complete = calendar.indexes[calendar.is_complete]
     if len(complete):
         first, now = int(complete[0]), int(complete[-1])
-        for origin in [*rolling_origins(first, now, settings.horizon_periods), now]:
+        for origin in needed_origins(first, now, settings.horizon_periods, calendar.per_year):
             day = int(calendar.ends[origin - calendar.indexes[0]])
             if began <= day:
                 horizon = settings.horizon_periods

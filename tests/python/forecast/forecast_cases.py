@@ -9,10 +9,8 @@ import pyarrow.csv
 
 from attrition.forecast.fit import fit_forecasts
 from attrition.forecast.grid.paths import forecast_grid
-from attrition.forecast.history import History, Plan, rolling_origins
-from attrition.forecast.published.candidates import propose
-from attrition.forecast.published.outlook import replay
-from attrition.forecast.segment import SegmentForecast
+from attrition.forecast.history import History, Plan
+from attrition.forecast.published.replay import Replay
 from attrition.forecast.specifications import read_specifications
 from attrition.forecast.triangle import Triangle
 from attrition.settings import Settings
@@ -85,8 +83,8 @@ def cells_of(squares, cohorts=None, opening=False, first_period=0, is_triangle=F
     )
 
 
-def fit(cells, seed=SMALL_SEED, **settings):
-    return fit_forecasts(cells, seed, Settings(**settings))
+def fit(cells, seed=SMALL_SEED, contracts=None, **settings):
+    return fit_forecasts(cells, seed, Settings(**settings), contracts=contracts)
 
 
 def of_kind(table, kind):
@@ -99,13 +97,12 @@ def history_of(squares):
     return History(metrics, squares["active_customers"][:, 0] * 1.0)
 
 
-def published(history, origins=None, horizon=12, per_year=12):
-    """The default forecast, without the comparisons."""
+def published(history, horizon=12, per_year=12):
+    """The default forecast from the end of one segment's history, with its intervals."""
     plan = Plan(GRID, horizon, per_year, MAX_RATIO)
-    active = history.metrics["active_customers"]
-    origins = origins or [
-        *rolling_origins(active.first_period, active.origin, horizon),
-        active.origin,
-    ]
-    proposals = {origin: propose(history.as_of(origin), plan) for origin in origins}
-    return SegmentForecast.from_outlooks(history, replay(history, plan, proposals, {}))
+    replay = Replay(history.as_of, plan, history.first_period, history.opening_end + 1)
+    return replay.draft(history.origin)
+
+
+def renamed(cells, segment):
+    return cells.set_column(0, "segment", pa.array([segment] * len(cells)))

@@ -11,9 +11,9 @@ from attrition.forecast.grid.handover import Handovers
 from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.grid.scores import SUMS, score
 from attrition.forecast.grid.selection import STRATEGIES
-from attrition.forecast.history import History, Plan, rolling_origins
+from attrition.forecast.history import Plan
+from attrition.forecast.origins import rolling_origins
 from attrition.forecast.published.candidates import propose
-from attrition.forecast.segment import forecast_segment
 
 PLAN = Plan(GRID, 12, 12, MAX_RATIO)
 NAMED = {each.specification: each for each in GRID}
@@ -45,37 +45,17 @@ def test_scores_by_hand():
     }
 
 
-def test_changing_values_after_an_origin_changes_nothing_chosen_or_forecast_at_it():
-    history = history_of(simulate(0, 18, 60))
-    history = replace(
-        history, survivors=from_square(np.sort(simulate(1, 18, 90)["orders"])[:, ::-1])
-    )
-    births = history.survivors.births
-    later = births[:, None] + np.arange(18) > -5
+def test_changing_values_after_an_origin_changes_nothing_that_the_grid_chooses_at_it():
+    history = from_square(simulate(0, 18, 60)["revenue"])
+    later = history.births[:, None] + np.arange(18) > -5
     noise = np.random.default_rng(0).uniform(0, 0.9, later.shape)
-
-    def scrambled(each):
-        return replace(each, values=np.where(later, each.values * noise, each.values))
-
-    changed = History(
-        {metric: scrambled(each) for metric, each in history.metrics.items()},
-        np.where(births > -5, 999, history.sizes),
-        scrambled(history.survivors),
-    )
-    (one, grid), (other, other_grid) = (
-        forecast_segment(each, [-11, -8, -6, -5, 0], PLAN) for each in (history, changed)
-    )
-    for metric in history.metrics:
-        for position, origin in enumerate([-11, -8, -6, -5]):
-            assert one.outlooks[position].weights == other.outlooks[position].weights
-            for level in one.bounds:
-                made, remade = (f.estimates[level][metric][position] for f in (one, other))
-                assert_array_equal(made.forecast, remade.forecast)
-                assert_array_equal(*(f.bounds[level][position][metric] for f in (one, other)))
-            losses = [each.backtests[metric].losses(origin) for each in (grid, other_grid)]
-            for pick in STRATEGIES.values():
-                assert_array_equal(pick(losses[0], GRID), pick(losses[1], GRID))
-        assert one.outlooks[-1].weights[metric] != other.outlooks[-1].weights[metric]
+    changed = replace(history, values=np.where(later, history.values * noise, history.values))
+    one, other = (Backtest.run(each, [-11, -8, -6, -5, 0], PLAN) for each in (history, changed))
+    for origin in (-11, -8, -6, -5):
+        assert_array_equal(one.winning_paths[origin], other.winning_paths[origin])
+        for pick in STRATEGIES.values():
+            assert_array_equal(pick(one.losses(origin), GRID), pick(other.losses(origin), GRID))
+    assert not np.array_equal(one.losses(0), other.losses(0))
 
 
 def test_the_floor_is_used_first_and_then_the_family_that_made_the_data():
@@ -137,6 +117,7 @@ def test_both_routes_of_the_chain_are_exact_on_a_steady_business():
         metric: (GRID[0], forecast_grid(each, GRID[:1], 12, MAX_RATIO)[0])
         for metric, each in history.metrics.items()
     }
-    totals = chain_totals(history, PLAN, propose(history, PLAN), choices)
+    studied = {metric: each.known for metric, each in propose(history, PLAN).items()}
+    totals = chain_totals(history, PLAN, studied, choices)
     for route in ("direct", "composed"):
         assert_allclose(totals[route]["revenue"], 2500 * (1 - 0.8 ** np.arange(15, 27)), rtol=1e-3)

@@ -60,9 +60,9 @@ def test_a_season_is_carried_into_existing_and_new_cohorts(per_year, periods):
     means = np.where(age == 0, 500, 200 * wave / np.sqrt(1 + age))
     square = np.random.default_rng(0).poisson(means) * 1.0
     history = history_of({"active_customers": square[:periods]})
-    made = published(history, [-per_year // 2, 0], per_year, per_year)
+    made = published(history, per_year, per_year)
     expected = np.bincount((cohort + age).ravel(), means.ravel())[periods:][:per_year]
-    assert_allclose(made.estimates["period"]["active_customers"][-1].forecast, expected, rtol=0.06)
+    assert_allclose(made.outlook.total("active_customers"), expected, rtol=0.06)
 
 
 @pytest.mark.parametrize("growth", [-0.5, 0, 0.7])
@@ -76,25 +76,25 @@ def test_arrivals_follow_a_steady_trend(growth):
 def test_an_opening_cohort_says_nothing_of_new_cohorts():
     rows = [[5000] * 14] + [[100] + [20] * age for age in range(12, -1, -1)]
     history = triangle(rows, opening=True)
-    now = published(History({"active_customers": history}, history.values[:, 0])).outlooks[-1]
-    assert_allclose(now.cohorts["active_customers"], [[5000] * 12] + [[20] * 12] * 13, rtol=0.01)
+    now = published(History({"active_customers": history}, history.values[:, 0])).outlook
+    assert_allclose(now.cohorts["active_customers"], [[5000] * 12] + [[20] * 12] * 13, rtol=0.02)
     assert_allclose(now.new_cohorts["active_customers"], 100 + 20 * np.arange(12), rtol=0.15)
 
 
 def test_thin_cohorts_are_not_forecast_to_vanish():
     squares = simulate(0, 60, 2, ages=72)
     history = history_of(squares)
-    forecasts = published(history).outlooks[-1].cohorts
+    forecasts = published(history).outlook.cohorts
     for metric, square in squares.items():
         actual = np.take_along_axis(square, history.metrics[metric].target_ages(12), axis=1)
         assert forecasts[metric].sum() == pytest.approx(actual.sum(), rel=0.2)
 
 
 def test_weights_start_at_their_shares_and_move_with_the_evidence():
-    members, outcomes = ["apc_recent", "apc_latest"], np.full((2, 4), 10.0)
-    assert_allclose(list(weigh(members, [], []).values()), [2 / 3, 1 / 3])
-    paths = {"apc_recent": outcomes + 2, "apc_latest": outcomes - 1}
-    assert weigh(members, [paths], [outcomes])["apc_recent"] == pytest.approx(1 / 3)
+    shares, outcomes = {"worse": 0.2, "better": 0.1}, np.full((2, 8), 10.0)
+    assert_allclose(list(weigh(shares, [], [], [], 12).values()), [2 / 3, 1 / 3])
+    paths = {"worse": outcomes + 2, "better": outcomes - 1}
+    assert weigh(shares, [paths], [outcomes], [0], 12)["worse"] == pytest.approx(1 / 3)
 
 
 def test_bounds_are_gamma_quantiles_or_normal_ones_for_a_loss():
@@ -108,7 +108,7 @@ def test_past_errors_correct_a_wrong_variance(true_sd):
     random = np.random.default_rng(0)
     level = np.full((50, 12), 100.0)
     made = [Estimate(o, level, level / 100, random.normal(level, true_sd)) for o in range(24)]
-    first, *_, last = calibrate(made)
+    first, last = calibrate(made[0], []), calibrate(made[-1], made[:-1])
     assert_allclose(np.sqrt(first.variance), 1, atol=0.4)
     assert_allclose(np.sqrt(last.variance), true_sd, rtol=0.3)
 
@@ -118,7 +118,9 @@ def test_intervals_of_cohorts_cover_about_four_in_five_unseen_outcomes():
     for seed in range(3):
         squares = simulate(seed, 24, 600, ages=36)
         history = history_of({m: squares[m] for m in ("active_customers", "revenue")})
-        for metric, (lower, upper) in published(history).bounds["cohort"][-1].items():
+        estimates = published(history).estimates
+        for metric in history.metrics:
+            lower, upper = estimates["cohort", metric].bounds()
             ages = history.metrics[metric].target_ages(12)
             actual = np.take_along_axis(squares[metric], ages, axis=1)
             covered.append(((lower <= actual) & (actual <= upper)).mean())

@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
-from forecast.forecast_cases import cells_of, fit, forecast, from_square, of_kind, simulate
+from forecast.forecast_cases import cells_of, fit, forecast, from_square, of_kind, renamed, simulate
 from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_limits
 
@@ -13,8 +13,8 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 RATIOS = ["conversion_rate", "revenue_per_payer"]
 
 
-def renamed(cells, segment):
-    return cells.set_column(0, "segment", pa.array([segment] * len(cells)))
+def own_totals(result):
+    return of_kind(result, "total").dropna(subset="segment")
 
 
 def by_cohort(result, metric, horizon):
@@ -41,7 +41,7 @@ def test_any_history_gives_a_complete_and_coherent_forecast(seed):
         rows = of_kind(result, kind)
         assert np.isfinite(rows[["forecast", "lower_bound", "upper_bound"]]).all(axis=None)
         assert rows.forecast.between(rows.lower_bound, rows.upper_bound).all()
-        assert (rows.lower_bound[~rows.metric.str.startswith("revenue")] >= 0).all()
+        assert (rows.lower_bound[~rows.metric.str.contains("revenue")] >= 0).all()
         for column in ("forecast", "lower_bound", "upper_bound"):
             payers, active = (
                 rows[rows.metric == m][column].to_numpy()
@@ -55,9 +55,8 @@ def test_any_history_gives_a_complete_and_coherent_forecast(seed):
     assert (wide.orders >= wide.paying_customers).all()
     assert_allclose(wide.conversion_rate * wide.active_customers, wide.paying_customers)
 
-    totals = (
-        of_kind(result, "total").query("metric not in @RATIOS").set_index(["metric", "horizon"])
-    )
+    totals = own_totals(result).query("metric not in @RATIOS and metric != 'total_revenue'")
+    totals = totals.set_index(["metric", "horizon"])
     summed = found.groupby(["metric", "horizon"]).forecast.sum()
     assert_allclose(totals.existing_cohorts, summed[totals.index])
     assert_allclose(totals.existing_cohorts + totals.new_cohorts, totals.forecast)
@@ -155,7 +154,7 @@ def test_several_opening_cohorts_teach_nothing_about_arrivals():
     cells = cells_of({"active_customers": np.outer(sizes, np.ones(7))})
     is_opening = pc.less(cells["cohort_index"], 3)
     result = fit(cells.set_column(4, "is_opening_cohort", is_opening), horizon=1)
-    assert of_kind(result, "total").new_cohorts.item() == pytest.approx(20, rel=0.15)
+    assert own_totals(result).new_cohorts.item() == pytest.approx(20, rel=0.15)
     # Three periods must follow the last of them before a replay could have known it for one.
     assert set(of_kind(result, "backtest").origin_index) == {5}
 

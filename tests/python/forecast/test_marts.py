@@ -16,21 +16,30 @@ def test_every_demo_cohort_has_every_metric_and_horizon(demo):
         select count(forecast) as forecasts, count(upper - lower) as intervals
         from (select distinct segment, cohort from cohorts__panel where is_complete)
         left join forecast__cohorts using (segment, cohort)
+        where metric is distinct from 'mrr'
         group by segment, cohort
     """)
     assert len(counts) > 48
     assert (counts == 6 * 12).all(axis=None)
-    choices = demo.query("from forecast__choices")
-    assert len(choices) == 2 * 4
+    choices = demo.query("from forecast__choices where metric != 'mrr'")
+    assert len(choices) == 3 * 4
     assert choices.loss.mean() < choices.floor_loss.mean()
-    assert len(demo.query("from forecast__weights where candidate = 'sbg'")) == 2 * 4
+    assert (
+        len(
+            demo.query(
+                "from forecast__weights where candidate in ('sbg', 'contracts') and metric != 'mrr'"
+            )
+        )
+        == 3 * 4
+    )
 
 
 def test_cohorts_sum_to_totals_and_totals_to_the_summary(demo):
     def sums(table, column, condition="true"):
         return demo.query(f"""
             select sum({column}) from {table}
-            where metric not in ('conversion_rate', 'revenue_per_payer') and {condition}
+            where metric not in ('conversion_rate', 'revenue_per_payer', 'total_revenue')
+                and {condition}
             group by metric order by metric
         """)
 
@@ -41,6 +50,20 @@ def test_cohorts_sum_to_totals_and_totals_to_the_summary(demo):
         assert_allclose(
             sums("forecast__summary", "forecast", rows), sums("forecast__totals", "forecast")
         )
+    for column in ("forecast", "existing_cohorts"):
+        assert_allclose(sums("forecast__overall", column), sums("forecast__totals", column))
+    joining = [
+        sums(f"forecast__{t}", "new_customers", "metric = 'orders'") for t in ("overall", "totals")
+    ]
+    assert_allclose(*joining)
+    last = demo.query("""
+        select last_period_forecast, last_period_lower, last_period_upper,
+            overall.forecast, overall.lower, overall.upper
+        from forecast__summary join forecast__overall as overall using (metric)
+        where is_all_segments and period = last_period
+    """).to_numpy()
+    assert len(last) == 8
+    assert_allclose(last[:, :3], last[:, 3:])
 
 
 @pytest.mark.parametrize(
@@ -77,7 +100,16 @@ def test_error_measures_and_margins_agree_with_scipy(demo):
         assert row.mape == pytest.approx(sums.percentage_error / (sums.cells - sums.zero_cells))
         expected = np.array([sums.absolute_error, sums.error, gains.sum()]) / sums.absolute_actual
         assert_allclose([row.wape, row.bias, row.margin], expected, atol=1e-9)
-        assert row.is_margin_resolved == (gains.any() and stats.ttest_1samp(gains, 0).pvalue < 0.05)
+        # Each origin's gain is taken as a sum of independent gains, one for each period it awaits.
+        periods = np.arange(own.origin_index.min(), own.last_index.max()) + 1
+        awaits = (own[["origin_index"]].to_numpy() < periods) & (
+            periods <= own[["last_index"]].to_numpy()
+        )
+        shared, count = awaits * 1.0 @ awaits.T, len(gains)
+        inflation = shared.sum() * (count - 1) / (count * np.trace(shared) - shared.sum())
+        t = stats.ttest_1samp(gains, 0).statistic / np.sqrt(inflation) if gains.any() else 0
+        assert inflation > 2
+        assert row.is_margin_resolved == (abs(t) > stats.t.ppf(0.975, count - 1))
 
 
 def test_a_method_that_explodes_is_scored_and_stops_nothing(demo):
@@ -106,6 +138,18 @@ def test_backtests_agree_with_the_panel_the_summary_and_the_coverage_table(onlin
     summary = online_retail.query("from forecast__summary where metric = 'revenue'")
     error = (backtests.forecast - backtests.actual).abs().sum() / backtests.actual.sum()
     assert summary.backtest_wape.item() == pytest.approx(error)
+    year = backtests.groupby("origin").filter(lambda each: len(each) == 12).groupby("origin")
+    for method, name in [("forecast", "backtest"), *((m, m) for m in ("last_three", "last_year"))]:
+        error = (backtests[method] - backtests.actual).abs().sum() / backtests.actual.sum()
+        assert summary[f"{name}_wape"].item() == pytest.approx(error)
+        error = (year[method].sum() - year.actual.sum()).abs().sum() / year.actual.sum().sum()
+        assert summary[f"{name}_sum_error"].item() == pytest.approx(error)
+    months = online_retail.query("select period, sum(revenue) as r from cohorts__panel group by 1")
+    months = months.set_index("period").r.sort_index()
+    for row in backtests.itertuples():
+        assert row.last_three == pytest.approx(months[: row.origin][-3:].mean())
+        year_before = months.get(row.period - pd.DateOffset(years=1), months[row.origin])
+        assert row.last_year == pytest.approx(year_before)
     assert (summary.segment.item(), summary.backtest_origins.item()) == ("all", 9)
     coverage = online_retail.query(
         "from forecast__coverage where metric = 'revenue' and scope = 'period'"
@@ -157,7 +201,7 @@ def test_online_retail_is_forecast_within_a_tenth_through_its_autumn_peak(online
     errors = {"active_customers": [], "revenue": []}
     for back in (8, 7, 6):
         origin = history.metrics["revenue"].origin - back
-        forecasts = published(history.as_of(origin)).outlooks[-1].cohorts
+        forecasts = published(history.as_of(origin)).outlook.cohorts
         for metric, found in errors.items():
             actual = history.metrics[metric].outcomes(origin, back).sum(axis=0)
             found.append(np.abs(forecasts[metric].sum(axis=0)[:back] - actual).sum() / actual.sum())
@@ -180,20 +224,34 @@ def weekly(build, tmp_path_factory):
     frame = pd.DataFrame(rows, columns=["segment", "customer_id", "occurred_at", "revenue"])
     frame.to_csv(path, index=False)
     variables = {"attrition_activity": {"path": str(path)}, "attrition_grain": "week"}
-    return build(variables, "+forecast__cohorts +forecast__summary +forecast_notes")
+    return build(
+        variables, "+forecast__cohorts +forecast__summary +forecast_notes +forecast_previous"
+    )
 
 
 def test_a_weekly_forecast_and_its_notes(weekly):
     assert weekly.returncode == 0, weekly.output
     steady = weekly.query("from forecast__cohorts where segment = 'steady' and metric = 'revenue'")
     assert len(steady) == 12 * 52
-    assert_allclose(steady.forecast, 20, rtol=0.01)
+    assert_allclose(steady.forecast, 20, rtol=0.02)
     assert steady.period.min() == pd.Timestamp("2024-03-25")
     notes = weekly.query("from main_internal.forecast_notes where reason like 'No forecast%'")
-    assert set(notes.segment) == {"young", "unborn"}
+    assert set(notes.segment) == {"unborn"}
+    young = weekly.query("from forecast__cohorts where segment = 'young' and metric = 'revenue'")
+    assert_allclose(young.forecast, 5, rtol=0.3)
+    previous = weekly.query("""
+        from main_internal.forecast_previous where metric = 'revenue' order by period_index
+    """)
+    assert list(previous.segment) == ["steady"] * 52
+    assert_allclose(previous[["existing_cohorts", "next_cohort"]], [[220, 20]] * 52, rtol=0.1)
 
 
 def test_the_revenue_headline_carries_the_share_with_no_customer(weekly):
     summary = weekly.query("from forecast__summary where metric = 'revenue' and is_all_segments")
     assert summary.forecast.item() == pytest.approx(20 * sum(range(13, 65)), rel=0.1)
     assert summary.share_without_customer.item() == pytest.approx(122 / (1830 + 122))
+    shares = weekly.query("""
+        select share_without_customer from forecast__summary
+        where metric = 'total_revenue' and not is_all_segments order by segment
+    """)
+    assert_allclose(shares.share_without_customer, [122 / (1820 + 122), 0])

@@ -6,14 +6,13 @@ from forecast.forecast_cases import from_square, published
 
 from attrition.forecast.history import History
 from attrition.forecast.models.arrivals import forecast_arrivals
-from attrition.forecast.published import candidates
 from attrition.forecast.triangle import Triangle
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def next_year(periods, share=lambda age: 0.5 / np.sqrt(age), price=lambda period: 20):
-    """The summary of revenue; and what existing cohorts, and all of them, went on to bring."""
+    """The forecast of existing cohorts' revenue, what they went on to bring, and last year's."""
     random, count = np.random.default_rng(0), periods + 12
     cohort, age = np.indices((count, count))
     sizes = random.poisson(200, count)
@@ -30,30 +29,32 @@ def next_year(periods, share=lambda age: 0.5 / np.sqrt(age), price=lambda period
     made = published(History(metrics, sizes * 1.0).as_of(periods - 1))
     revenue = metrics["revenue"]
     return (
-        made.summaries(0)["revenue"],
+        made.outlook.cohorts["revenue"].sum(),
         revenue.outcomes(periods - 1, 12).sum(),
-        revenue.totals(periods + np.arange(12)).sum(),
+        revenue.totals(periods - 1 - np.arange(12)).sum(),
     )
 
 
 @pytest.mark.parametrize(("periods", "before", "within"), [(30, 0, 0.25), (30, 10, 0.12)])
 def test_a_paywall_or_a_price_rise_is_not_expected_to_be_undone(periods, before, within):
-    summary, existing, _ = next_year(periods, price=lambda p: np.where(p < periods - 5, before, 20))
-    assert summary.existing_cohorts == pytest.approx(existing, rel=within)
+    forecast, existing, _ = next_year(
+        periods, price=lambda p: np.where(p < periods - 5, before, 20)
+    )
+    assert forecast == pytest.approx(existing, rel=within)
 
 
 def test_sales_that_ended_are_not_expected_to_resume():
-    summary, *_ = next_year(30, price=lambda period: 20 * (period < 24))
-    assert summary.existing_cohorts < 0.005 * summary.previous
+    forecast, _, previous = next_year(30, price=lambda period: 20 * (period < 24))
+    assert forecast < 0.005 * previous
 
 
 @pytest.mark.parametrize("periods", [13, 15])
 def test_the_first_renewals_of_annual_plans_are_expected_of_every_cohort(periods):
-    summary, existing, _ = next_year(periods, lambda age: (age % 12 == 0) * 0.7 ** (age // 12))
-    assert summary.existing_cohorts == pytest.approx(existing, rel=0.15)
+    forecast, existing, _ = next_year(periods, lambda age: (age % 12 == 0) * 0.7 ** (age // 12))
+    assert forecast == pytest.approx(existing, rel=0.15)
 
 
-def test_a_first_year_that_ends_at_its_peak_is_damped_and_doubted(monkeypatch):
+def test_a_first_year_that_ends_at_its_peak_is_not_taken_for_growth():
     """The same 5,000 customers buy each year, many of them rarely, and most in the last quarter."""
     random, months = np.random.default_rng(0), np.arange(24)
     rates = random.gamma(0.6, 0.5, (5000, 1)) * np.where(months % 12 >= 9, 2, 1)
@@ -64,12 +65,10 @@ def test_a_first_year_that_ends_at_its_peak_is_damped_and_doubted(monkeypatch):
     np.add.at(active, (first[customer], month - first[customer]), 1)
     triangle = Triangle(active, months, months == 0, 23)
     history = History({"active_customers": triangle}, active[:, 0]).as_of(11)
-    summary = published(history).summaries(0)["active_customers"]
-    actual = triangle.totals(months[12:]).sum()
-    monkeypatch.setattr(candidates, "damp_first_year", lambda model, *_: model)
-    undamped = published(history).summaries(0)["active_customers"]
-    assert actual < summary.forecast < undamped.forecast
-    assert summary.bounds[0] < 0.9 * actual < undamped.bounds[0]
+    year = published(history).estimates["horizon", "active_customers"]
+    actual, (lower, upper) = triangle.totals(months[12:]).sum(), year.bounds()[:, -1]
+    assert year.forecast[-1] == pytest.approx(actual, rel=0.15)
+    assert lower < 0.9 * actual < upper
 
 
 def arrivals_over_actual(periods, shape):

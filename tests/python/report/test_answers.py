@@ -14,7 +14,9 @@ SUMMARY = """
         date '2025-01-01' as first_period, date '2025-12-01' as last_period, 12 as periods,
         0 as new_cohorts, 1200000 as forecast, 999600 as lower, 1504000 as upper,
         54321 as previous, 9 as backtest_origins, 0.0625::double as backtest_wape,
-        0.148::double as share_without_customer
+        0.148::double as share_without_customer, 0.2::double as last_three_wape,
+        0.1::double as last_year_wape, 12 as backtest_periods, 0.03::double as backtest_sum_error,
+        true as has_seen_a_year
 """
 AT_RISK = """
     select *, 'inferred' as basis, 0.148::double as revenue_share_without_customer
@@ -46,8 +48,22 @@ def test_the_forecast_takes_the_range_of_all_segments_together():
     assert answer_from(forecast__summary=f"{part} union all {SUMMARY}").text == (
         "The forecast of revenue for the 12 months from Jan 2025 to Dec 2025 is 1.20 million, with "
         "an 80% range of 1.00 million to 1.50 million. In the 12 months before, it was 54,300. "
-        "Replayed from 9 past dates, it missed a month's total by 6.2% on average. This leaves "
-        "out revenue with no customer, 14.8% of all past revenue."
+        "Replayed from 9 past dates, it missed a month's total by 6.2% on average, and the total "
+        "of 12 months by 3%. Repeating the last three months missed a month by 20%, and repeating "
+        "the year before by 10%. This leaves out revenue with no customer, 14.8% of all past "
+        "revenue."
+    )
+
+
+def test_the_headline_is_all_revenue_and_doubts_errors_from_under_a_year():
+    total = f"""
+        select * replace ('total_revenue' as metric, 1400000 as forecast, false as has_seen_a_year)
+        from ({SUMMARY})
+    """
+    answer = answer_from(forecast__summary=f"{SUMMARY} union all {total}")
+    assert (answer.figure, answer.unit) == ("1.40 million", "total revenue, next 12 months")
+    assert answer.text.endswith(
+        "go by the range and not by these. It includes revenue with no customer, 14.8% so far."
     )
 
 

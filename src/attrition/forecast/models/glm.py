@@ -12,15 +12,15 @@ from scipy.linalg import block_diag, inv
 
 from attrition.arrays import Floats, Integers
 
-MAX_STEPS = 30
-TOLERANCE = 2e-3
+MAX_STEPS = 30  # most fits settle in under ten
+TOLERANCE = 2e-3  # of the fitted total: far below any forecast's error
 LARGEST_STEP = 2.0  # in logs; a full Newton step from a poor start can overflow
 GUESS_WEIGHT = 3.0  # a guessed variance counts as this many well-measured effects
 GUESSED_NOISE = 0.1  # of an average cell
-LOOSE_START = 4.0
-ROW_SD = 0.25
-FREE_SD = 3.0
-TAIL_DEGREES = 3.0
+LOOSE_START = 4.0  # twice the guessed deviation
+ROW_SD = 0.25  # cohorts are guessed to differ by a quarter
+FREE_SD = 3.0  # a factor of 20 either way, which constrains nothing
+TAIL_DEGREES = 3.0  # the heaviest tail that has a variance
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,10 @@
-"""Shifted-beta-geometric retention: each customer has a fixed chance of leaving in a period."""
+"""Shifted-beta-geometric retention: each customer has a fixed chance of leaving in a period.
+
+From Fader and Hardie (2007), "How to project customer retention".
+"""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -29,21 +33,7 @@ class BetaGeometric:
         left = values[:, :-1].sum(axis=0, where=paired) - stayed
         if not (left.sum() > 0 and stayed.sum() > 0):
             return None
-        before, total = np.arange(len(left)), left.sum() + stayed.sum()
-
-        def cost(logs: Floats) -> tuple[float, Floats]:
-            alpha, beta = np.exp(logs)
-            both = alpha + beta + before
-            likelihood = left @ np.log(alpha / both) + stayed @ np.log((beta + before) / both)
-            common = ((left + stayed) / both).sum()
-            slopes = [left.sum() - alpha * common, beta * (stayed @ (1 / (beta + before)) - common)]
-            return -likelihood / total, -np.array(slopes) / total
-
-        limits = [(-LOG_LIMIT, LOG_LIMIT)] * 2
-        start = [0, np.clip(np.log(stayed.sum() / left.sum()), -LOG_LIMIT, LOG_LIMIT)]
-        best = minimize(cost, start, jac=True, bounds=limits, tol=1e-12)
-        alpha, beta = np.exp(best.x)
-        return cls(float(alpha), float(beta), float(-best.fun * total))
+        return cls(*_maximise(tuple(left), tuple(stayed)))
 
     def retention(self, ages: Integers) -> Floats:
         """The share of those present at the age before who are still there at each age."""
@@ -57,6 +47,27 @@ class BetaGeometric:
         log_share = np.append(0, np.log(self.retention(np.arange(1, ages.max() + 1))).cumsum())
         path: Floats = survivors.at(last_age) * np.exp(log_share[ages] - log_share[last_age])
         return path
+
+
+@lru_cache(maxsize=1)  # every metric of a segment asks for the same fit in turn
+def _maximise(leavers: tuple[float, ...], stayers: tuple[float, ...]) -> tuple[float, float, float]:
+    """Alpha, beta and the log-likelihood, from the numbers who left and stayed at each age."""
+    left, stayed = np.array(leavers), np.array(stayers)
+    before, total = np.arange(len(left)), left.sum() + stayed.sum()
+
+    def cost(logs: Floats) -> tuple[float, Floats]:
+        alpha, beta = np.exp(logs)
+        both = alpha + beta + before
+        likelihood = left @ np.log(alpha / both) + stayed @ np.log((beta + before) / both)
+        common = ((left + stayed) / both).sum()
+        slopes = [left.sum() - alpha * common, beta * (stayed @ (1 / (beta + before)) - common)]
+        return -likelihood / total, -np.array(slopes) / total
+
+    limits = [(-LOG_LIMIT, LOG_LIMIT)] * 2
+    start = [0, np.clip(np.log(stayed.sum() / left.sum()), -LOG_LIMIT, LOG_LIMIT)]
+    best = minimize(cost, start, jac=True, bounds=limits, tol=1e-12)
+    alpha, beta = np.exp(best.x)
+    return float(alpha), float(beta), float(-best.fun * total)
 
 
 def never_rises(triangle: Triangle) -> bool:

@@ -7,12 +7,12 @@ from attrition.forecast.models.glm import FREE_SD, Term
 from attrition.forecast.triangle import Triangle
 
 WEEKS_IN_A_YEAR = 365.2425 / 7
-TREND_HALF_LIFE_YEARS = 2.0
-SPELL_HALF_LIFE_YEARS = 0.25
-CATCH_UP_HALF_LIFE_YEARS = 1 / 3
+TREND_HALF_LIFE_YEARS = 2.0  # damped trends forecast better than straight ones
+SPELL_HALF_LIFE_YEARS = 0.25  # a spell is what has mostly passed within the year
+CATCH_UP_HALF_LIFE_YEARS = 1 / 3  # most customers who will return do so within a year
 FASTER_WAVES = (2, 6)  # cycles a year at which one band of the season ends
-AGES_WITH_OWN_EFFECT = 60
-RENEWAL_SD = 0.1
+AGES_WITH_OWN_EFFECT = 60  # each costs a coefficient, and older ages have few readings
+RENEWAL_SD = 0.1  # without annual plans, an anniversary matters little
 
 
 def constant(count: int) -> Term:
@@ -108,6 +108,11 @@ def likely_renewal(triangle: Triangle, per_year: int) -> float:
         return RENEWAL_SD
     share = values[:, :-1].mean() / values[:, -1].mean()
     return max(-float(np.log(max(np.e * share, np.exp(-FREE_SD)))), RENEWAL_SD)
+
+
+def renews_yearly(triangle: Triangle, per_year: int) -> bool:
+    """Whether the first anniversary brings over seven times (e²) the average age before it."""
+    return likely_renewal(triangle, per_year) > 1
 
 
 def _fading(years: Floats, half_life: float) -> Floats:

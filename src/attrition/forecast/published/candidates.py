@@ -1,86 +1,132 @@
-"""Every forecast of one metric from one origin."""
+"""Every method's forecast of each metric, from one origin."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast.grid.paths import forecast_grid
-from attrition.forecast.history import COUNTS, History, Plan
-from attrition.forecast.models.apc import Projection, modelled_periods, project_apc
-from attrition.forecast.models.arrivals import Arrivals, forecast_arrivals
-from attrition.forecast.models.first_year import damp_first_year
-from attrition.forecast.models.sbg import BetaGeometric, never_rises
-from attrition.forecast.specifications import Specification
-from attrition.forecast.triangle import Triangle
+from attrition.forecast.earlier import lengthen
+from attrition.forecast.history import ACTIVE, COUNTS, PAYING, RATIOS, REVENUE, History, Plan
+from attrition.forecast.methods.known import Known, Past
+from attrition.forecast.methods.registry import METHODS
+from attrition.forecast.models.apc import project_apc
+from attrition.forecast.models.arrivals import forecast_arrivals
+from attrition.forecast.models.structural import forecast_structure
+from attrition.forecast.models.terms import renews_yearly
+from attrition.forecast.origins import PERIODS_BEFORE_AN_ORIGIN
+from attrition.forecast.published.borrowing import borrow_model
+from attrition.forecast.stage import Stage, find_stage
+from attrition.forecast.triangle import Triangle, ratio
+from attrition.forecast.unusual.gaps import without_gaps
+from attrition.forecast.unusual.large_customers import Apart, set_apart
 
-SBG = "sbg"
-ADJUSTED = [
-    Specification(
-        specification="adjusted_decay", basis="decay", estimator="pooled", window_size=12
-    ),
-    Specification(
-        specification="adjusted_survival", basis="survival", estimator="pooled", window_size=12
-    ),
-]
-PLAIN_DECAY = ADJUSTED[0].model_copy(update={"specification": "decay_pooled_12"})
-FIRST_VALUE_HALF_LIFE_YEARS = 0.5
+# In years. The short one is for a change of price, and must have half the other's squared error.
+FIRST_VALUE_HALF_LIVES, CLEARLY_BETTER = (0.5, 1 / 12), 2
+# Under both, a segment's own ageing is mostly noise, and the company's is mostly not its own.
+SMALL_SEGMENT_CUSTOMERS, SMALL_SEGMENT_SHARE = 50, 0.1
+SMALLEST_EXPOSURE = 0.1  # of the mean cohort: one that starts at nothing may still bring something
 
 
 @dataclass(frozen=True)
 class Candidates:
-    paths: dict[str, Floats]  # [cohort, horizon] for each member of the default
-    model: Projection
-    arrivals: Arrivals
-    first_value: float  # at age 0, for each unit of a new cohort's size
+    known: Known
+    cells: dict[str, Floats]  # [cohort, horizon], from each method of cohorts
+    totals: dict[str, Floats]  # [horizon], from each method of totals
+    apart: Apart | None  # dominant customers, who are in neither
 
 
-def propose(history: History, plan: Plan) -> dict[str, Candidates]:
-    """Candidates for each metric that is forecast directly, from the end of `history`."""
-    proposed = {}
-    arrivals = None
-    of_customers = history.survivors and BetaGeometric.fit(history.survivors)
+Proposal = dict[str, Candidates]  # for each metric that is forecast directly
+
+
+def propose(history: History, plan: Plan, company: Proposal | None = None) -> Proposal:
+    """From the end of `history`. `company` is the same for all segments together."""
+    history, apart = without_gaps(history, plan.per_year), None
+    is_set = plan.is_pinned(REVENUE) or REVENUE in plan.handovers or history.contracts
+    if not is_set:
+        history, apart = set_apart(history, plan)
+    proposal: Proposal = {}
     for metric in history.direct:
-        triangle, sizes = history.metrics[metric], cohort_sizes(history, metric)
-        if arrivals is None or history.sizes is None:
-            are_counts = history.sizes is not None
-            arrivals = forecast_arrivals(triangle, sizes, plan.horizon, plan.per_year, are_counts)
-        first = first_value(triangle, sizes, plan.per_year)
-        firsts = np.full(plan.horizon, first)
-        exposure = np.maximum(sizes, 0.1 * sizes.mean()) if history.sizes is None else sizes
-        project = partial(
-            project_apc,
-            first_values=firsts,
-            arrivals=arrivals,
-            per_year=plan.per_year,
-            is_count=metric in COUNTS,
+        if metric == PAYING and company is None and _all_pay(history):
+            same = proposal[ACTIVE]
+            proposal[metric] = replace(same, known=replace(same.known, metric=metric))
+            continue
+        # Customers arrive once, and every metric of theirs is at the same stage.
+        first = proposal[ACTIVE].known if history.sizes is not None and proposal else None
+        whole = company[metric].known if company and metric in company else None
+        known = _study(history, metric, plan, first, whole)
+        made = {name: method.forecast(known) for name, method in METHODS.items()}
+        cells, totals = (
+            {name: each for name, each in made.items() if each is not None and each.ndim == axes}
+            for axes in (2, 1)
         )
-        model = damp_first_year(project(triangle, exposure[:, None]), triangle, plan.per_year)
-        paths = model.paths | _adjusted(triangle, model.calendar, plan)
-        plain = forecast_grid(triangle, [PLAIN_DECAY], plan.horizon, plan.max_ratio)
-        paths[PLAIN_DECAY.specification] = plain[0]
-
-        survivors = survivors_of(history, metric)
-        retention = BetaGeometric.fit(triangle) if survivors is triangle else of_customers
-        if survivors and retention:
-            remaining = retention.project(survivors, plan.horizon)
-            if survivors is not triangle:
-                present = _present(survivors, remaining, plan)
-                remaining = project(triangle, present, is_count=False).paths["apc_recent"]
-            paths[SBG] = remaining
-        proposed[metric] = Candidates(paths, model, arrivals, first)
-    return proposed
+        proposal[metric] = Candidates(known, cells, totals, apart if metric == REVENUE else None)
+    return proposal
 
 
-def survivors_of(history: History, metric: str) -> Triangle | None:
-    triangle = history.metrics[metric]
-    if history.sizes is None and never_rises(triangle):
-        return triangle
-    return history.survivors
+def _all_pay(history: History) -> bool:
+    """As in a file of orders, where a second fit would only repeat the first."""
+    return history.share_cohorts(ACTIVE, PAYING) and np.array_equal(
+        history.metrics[ACTIVE].values, history.metrics[PAYING].values, equal_nan=True
+    )
 
 
-def cohort_sizes(history: History, metric: str) -> Floats:
+def _study(
+    history: History, metric: str, plan: Plan, first: Known | None, company: Known | None
+) -> Known:
+    """Fit the models that several methods share."""
+    triangle, sizes = history.metrics[metric], _cohort_sizes(history, metric)
+    are_counts, first_value = history.sizes is not None, _first_value(triangle, sizes, plan)
+    own = history.totals(metric)
+    own = own[np.flatnonzero(np.isnan(own)).max(initial=-1) + 1 :]
+    totals = own
+    if history.earlier and company is None and len(own):
+        totals = lengthen(own, triangle.origin, history.earlier, plan.per_year)
+    stage = first.stage if first else find_stage(totals, triangle, sizes, plan.per_year, are_counts)
+
+    is_borrowed = company is not None and _should_borrow(history, company.history)
+    if company and is_borrowed:
+        arrivals, model = borrow_model(company, triangle, sizes)
+    else:
+        arrivals = (first and first.arrivals) or forecast_arrivals(
+            triangle, sizes, plan.horizon, plan.per_year, are_counts, history.gaps
+        )
+        exposure = sizes if are_counts else np.maximum(sizes, SMALLEST_EXPOSURE * sizes.mean())
+        model = project_apc(
+            triangle, exposure, first_value, arrivals, plan.per_year, metric in COUNTS
+        )
+    is_guide = metric not in RATIOS and _is_guide(totals, triangle, plan.per_year)
+    past = _read_past(own, totals, plan, stage) if is_guide else None
+    return Known(
+        metric, history, plan, stage, arrivals, first_value, model, past, company, is_borrowed
+    )
+
+
+def _should_borrow(own: History, company: History) -> bool:
+    if own.sizes is None or company.sizes is None:
+        return False
+    is_small = own.sizes.sum() < min(
+        SMALL_SEGMENT_CUSTOMERS, SMALL_SEGMENT_SHARE * company.sizes.sum()
+    )
+    is_young = own.origin - own.first_period + 1 < PERIODS_BEFORE_AN_ORIGIN
+    return bool(is_small or (is_young and own.first_period > company.first_period))
+
+
+def _is_guide(totals: Floats, triangle: Triangle, per_year: int) -> bool:
+    """When annual plans have only begun to renew, the totals so far are mostly without renewals."""
+    is_renewing = len(totals) < 2 * per_year and renews_yearly(triangle, per_year)
+    return len(totals) >= PERIODS_BEFORE_AN_ORIGIN and not is_renewing
+
+
+def _read_past(own: Floats, totals: Floats, plan: Plan, stage: Stage) -> Past:
+    structure = forecast_structure(totals, plan.horizon, plan.per_year, stage)
+    hindsight = np.ones(plan.horizon)
+    if len(own) < min(len(totals), 2 * plan.per_year):
+        unaided = forecast_structure(own, plan.horizon, plan.per_year, stage)
+        hindsight = np.nan_to_num(ratio(structure.totals, unaided.totals), nan=1)
+    return Past(totals, structure, hindsight)
+
+
+def _cohort_sizes(history: History, metric: str) -> Floats:
     """Customers; or, in a ready-made triangle, the value at age 0 if that says anything."""
     if history.sizes is not None:
         return history.sizes
@@ -90,29 +136,18 @@ def cohort_sizes(history: History, metric: str) -> Floats:
     return np.where(np.isnan(first), np.nanmean(first), first)
 
 
-def first_value(triangle: Triangle, sizes: Floats, per_year: int) -> float:
-    """Age 0 for each unit of size, leaning on the latest cohorts."""
-    first = triangle.values[:, 0]
-    weights = 0.5 ** (triangle.ages / per_year / FIRST_VALUE_HALF_LIFE_YEARS)
-    weights *= ~np.isnan(first) & ~triangle.is_opening
-    return float(weights @ np.nan_to_num(first) / (weights @ sizes)) if weights @ sizes else 0.0
-
-
-def _adjusted(triangle: Triangle, calendar: Floats, plan: Plan) -> dict[str, Floats]:
-    """Two specifications of the grid, run with the calendar taken out and then put back."""
-    ages = np.arange(triangle.values.shape[1])
-    first = triangle.origin + plan.horizon + 1 - len(calendar)
-    place = triangle.births[:, None] + ages - first
-    factors = np.where((ages > 0) & (place >= 0), calendar[np.clip(place, 0, len(calendar) - 1)], 1)
-    plain = replace(triangle, values=triangle.values / factors)
-    paths = forecast_grid(plain, ADJUSTED, plan.horizon, plan.max_ratio) * calendar[-plan.horizon :]
-    return {each.specification: path for each, path in zip(ADJUSTED, paths, strict=True)}
-
-
-def _present(survivors: Triangle, remaining: Floats, plan: Plan) -> Floats:
-    """[cohort, period]: survivors as counted, and then as projected."""
-    periods = modelled_periods(survivors, plan.horizon, plan.per_year)
-    present = survivors.at(periods - survivors.births[:, None])
-    present[:, -plan.horizon :] = remaining
-    # Customers can be active after they churn, so no cohort is ever quite empty.
-    return np.fmax(present, 0.1)
+def _first_value(triangle: Triangle, sizes: Floats, plan: Plan) -> float:
+    """Age 0 for each unit of size, by exponential smoothing over cohorts."""
+    is_read = ~np.isnan(triangle.values[:, 0]) & ~triangle.is_opening
+    first, sizes = triangle.values[is_read, 0], sizes[is_read]
+    years = triangle.ages[is_read] / plan.per_year
+    if not len(first):
+        return 0.0
+    values, losses = [], []
+    for half_life in FIRST_VALUE_HALF_LIVES:
+        weights = 0.5 ** np.minimum((years - years[-1]) / half_life, 500)
+        smoothed = np.nan_to_num(ratio((weights * first).cumsum(), (weights * sizes).cumsum()))
+        misses = (first[1:] - sizes[1:] * smoothed[:-1])[years[1:] < 1]
+        values.append(float(smoothed[-1]))
+        losses.append(misses @ misses)
+    return values[int(CLEARLY_BETTER * losses[1] < losses[0])]

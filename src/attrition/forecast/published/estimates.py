@@ -1,47 +1,98 @@
-"""Outlooks as estimates with a variance and an outcome: by cohort, by period and summed."""
+"""An outlook as estimates with a variance and an outcome: by cohort, by period and summed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from attrition.arrays import Floats
 from attrition.forecast.history import CONVERSION, History
-from attrition.forecast.published.intervals import Estimate, calibrate
+from attrition.forecast.published.blend import CONTRACTS, Blend, period_and_running
+from attrition.forecast.published.intervals import Estimate
 from attrition.forecast.published.outlook import Outlook
+from attrition.forecast.stage import Stage
 from attrition.forecast.triangle import ratio
 
 COHORT, PERIOD, HORIZON = LEVELS = ("cohort", "period", "horizon")
 # Revenue and payers rise and fall together, so only part of revenue's variance is in their ratio.
 SHARE_OF_VARIANCE_IN_SPEND = 0.5
-GUESSED_CORRELATION = 0.5
-GUESS_PERIODS = 8
+# How far a time of year lies from the rest, as a share: the root mean square over real businesses,
+# from none at all to a December of four usual months. Once seen, only its luck is in doubt.
+UNSEEN_SEASON, SEASON_SEEN_ONCE = 0.55, 0.05
+SEASON_HALF_LIFE_YEARS = 1.0  # the months not yet seen may well be all one season
+PACE_HALF_LIFE_YEARS = 1.0  # few businesses keep their first pace for longer
+KEPT_AT_WORST = 1 / 3  # of its recent level, by a growing business that then meets its low season
+LARGEST_UPSIDE = 10  # times the forecast; a wider range would say nothing
+
+Estimates = Mapping[tuple[str, str], Estimate]  # by level and metric
 
 
-def estimate(
-    history: History, outlooks: Sequence[Outlook], level: str
-) -> dict[str, list[Estimate]]:
-    """For each metric, an estimate at each origin. At `HORIZON` they are running sums."""
-    raw = {m: [_direct(history, each, m, level) for each in outlooks] for m in history.direct}
-    for metric, (above, below) in history.derived.items():
-        raw[metric] = [
-            _divided(metric, top, bottom, each.cohorts[metric] if level == COHORT else None)
-            for top, bottom, each in zip(raw[above], raw[below], outlooks, strict=True)
-        ]
-    return {metric: calibrate(estimates) for metric, estimates in raw.items()}
-
-
-def _direct(history: History, outlook: Outlook, metric: str, level: str) -> Estimate:
-    triangle, cells = history.metrics[metric], outlook.cohorts[metric]
-    origin, horizon, model = outlook.origin, cells.shape[1], outlook.candidates[metric].model
-    if level == COHORT:
+def estimate(history: History, outlook: Outlook) -> Estimates:
+    """With the methods' own variances, and the outcomes in `history`. `HORIZON` is running sums."""
+    made = {}
+    for metric, blend in outlook.blends.items():
+        triangle, cells = history.metrics[metric], outlook.cohorts[metric]
+        origin, horizon, model = outlook.origin, cells.shape[1], blend.candidates.known.model
         variance = model.cell_noise * np.abs(cells) + model.cell_uncertainty * cells**2
-        return Estimate(origin, cells, variance, triangle.outcomes(origin, horizon))
-    total = cells.sum(axis=0) + outlook.new_cohorts[metric]
-    actual = triangle.totals(origin + np.arange(1, horizon + 1))
-    if level == PERIOD:
-        return Estimate(origin, total, np.diag(model.covariance), actual)
-    variance = np.diag(model.covariance.cumsum(axis=0).cumsum(axis=1))
-    return Estimate(origin, total.cumsum(), variance, actual.cumsum())
+        made[COHORT, metric] = Estimate(origin, cells, variance, triangle.outcomes(origin, horizon))
+        total, actual = outlook.total(metric), triangle.totals(origin + np.arange(1, horizon + 1))
+        made[PERIOD, metric] = Estimate(origin, total, blend.variance, actual)
+        made[HORIZON, metric] = Estimate(
+            origin, total.cumsum(), blend.running_variance, actual.cumsum()
+        )
+    for metric, (above, below) in history.derived.items():
+        for level in LEVELS:
+            given = outlook.cohorts[metric] if level == COHORT else None
+            made[level, metric] = _divided(metric, made[level, above], made[level, below], given)
+    return made
+
+
+def with_unseen(made: Estimate, level: str, blend: Blend) -> Estimate:
+    """Add what past errors cannot show: an unseen season, and a dominant customer's leaving."""
+    if CONTRACTS in blend.weights:
+        return made
+    known, apart = blend.candidates.known, blend.candidates.apart
+    whole, per_year = known.company or known, known.plan.per_year
+    seen = len(whole.past.totals if whole.past else whole.history.totals(known.metric))
+    steps = np.arange(known.plan.horizon)
+    times_seen = (seen + steps % per_year) // per_year
+    share = np.select([times_seen == 0, times_seen == 1], [UNSEEN_SEASON, SEASON_SEEN_ONCE])
+    share *= per_year > 1
+    if level == COHORT:
+        variance = (share * made.forecast) ** 2
+        if apart:
+            shares = np.nan_to_num(ratio(apart.cells, apart.cells.sum(axis=0)))
+            variance += shares * np.diag(apart.covariance)
+    else:
+        deviations = share * blend.total
+        years = np.abs(steps[:, None] - steps) / per_year
+        covariance = np.outer(deviations, deviations) * 0.5 ** (years / SEASON_HALF_LIFE_YEARS)
+        if apart:
+            covariance += apart.covariance
+        variance = period_and_running(covariance)[level == HORIZON]
+        if known.is_borrowed:
+            # A handful of customers may have been steady by luck.
+            chance = known.model.cell_noise * np.abs(made.forecast)
+            variance = np.maximum(variance, chance - made.variance)
+        if known.stage == Stage.GROWING:
+            limits = np.stack(_limits_of_growth(blend))
+            floor, upside = limits.cumsum(axis=1) if level == HORIZON else limits
+            made = replace(made, floor=floor, upside=upside)
+    return replace(made, variance=made.variance + variance)
+
+
+def _limits_of_growth(blend: Blend) -> tuple[Floats, Floats]:
+    """Growth errs upwards by multiples, which no variance shows without a lower bound of zero.
+
+    So the lower bound has a floor, and the upper one reaches what would be added if half the recent
+    pace went on, fading, on top of the forecast.
+    """
+    known, total = blend.candidates.known, np.maximum(blend.total, 0)
+    years = np.arange(1, known.plan.horizon + 1) / known.plan.per_year
+    lasting = (1 - 0.5 ** (years / PACE_HALF_LIFE_YEARS)) * PACE_HALF_LIFE_YEARS / np.log(2)
+    factors = np.minimum(np.exp(known.arrivals.pace / 2 * lasting), LARGEST_UPSIDE)
+    lately = np.nan_to_num(known.history.totals(known.metric)[-3:].min())
+    return KEPT_AT_WORST * np.clip(lately, 0, total), total * (factors - 1)
 
 
 def _divided(metric: str, above: Estimate, below: Estimate, forecast: Floats | None) -> Estimate:
@@ -52,27 +103,3 @@ def _divided(metric: str, above: Estimate, below: Estimate, forecast: Floats | N
     variance = share * ratio(above.variance, below.forecast * np.maximum(below.forecast, 1))
     actual = ratio(above.actual, below.actual)
     return Estimate(above.origin, forecast, np.nan_to_num(variance), actual)
-
-
-def add_variances(deviations: Sequence[float], by_period: Sequence[Sequence[Estimate]]) -> float:
-    """The variance of a sum over segments, which err together as much as they have in the past."""
-    errors: list[Mapping[tuple[int, int], float]] = [
-        {
-            (each.origin, step): error
-            for each in estimates
-            for step, error in enumerate(each.actual - each.forecast)
-            if not np.isnan(error)
-        }
-        for estimates in by_period
-    ]
-    cases = sorted(set().union(*errors))
-    table = np.array([[each.get(case, 0) for case in cases] for each in errors])
-    squares = (table**2).sum(axis=1)
-    most = np.sqrt(squares).sum() ** 2 - squares.sum()
-    correlation = GUESSED_CORRELATION
-    if most > 1e-9 * squares.sum():
-        seen = np.clip(((table.sum(axis=0) ** 2).sum() - squares.sum()) / most, 0, 1)
-        periods = len({origin + step for origin, step in cases})
-        correlation += (seen - correlation) * periods / (periods + GUESS_PERIODS)
-    apart = float(np.square(deviations).sum())
-    return apart + correlation * (sum(deviations) ** 2 - apart)

@@ -1,7 +1,7 @@
 """80% intervals: the model's own variance, rescaled by the errors made at earlier origins."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import gammaincinv, ndtri
@@ -11,11 +11,11 @@ from attrition.forecast.triangle import ratio
 
 TAILS = (0.1, 0.9)
 MODEL_WEIGHT = 4.0  # the model's variance counts as this many periods of errors
-MOST_PERIODS = 24
+MOST_PERIODS = 24  # errors overlap, so more of them never overrule the model altogether
 HORIZON_REACH = 2.0  # in doublings: errors at nearby horizons count for more
 MEAN_ABSOLUTE_NORMAL = np.sqrt(2 / np.pi)
-LARGEST_SURPRISE = 8.0
-ROUNDS_TO_ZERO = 0.1  # of the forecast
+LARGEST_SURPRISE = 8.0  # deviations; one freak period must not set the width for years
+ROUNDS_TO_ZERO = 0.1  # of the forecast; a bound this low should not rule out nothing at all
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Estimate:
     forecast: Floats
     variance: Floats
     actual: Floats
+    upside: Floats | float = 0.0  # the upper bound is at least this far above the forecast
+    floor: Floats | float = 0.0  # where this is positive, the lower bound is at least this
 
     def bounds(self) -> Floats:
         """[2, ...]: gamma quantiles, which stay above zero; normal ones for losses."""
@@ -39,7 +41,10 @@ class Estimate:
         gamma = self.forecast * np.where(share < ROUNDS_TO_ZERO, 0, share)
         lower, upper = np.where(skewed, gamma, normal)
         lower = np.where(self.forecast == 0, 0, lower)
-        return np.stack([np.minimum(lower, self.forecast), np.maximum(upper, self.forecast)])
+        lower = np.where(np.greater(self.floor, 0), np.maximum(lower, self.floor), lower)
+        return np.stack(
+            [np.minimum(lower, self.forecast), np.maximum(upper, self.forecast + self.upside)]
+        )
 
     def surprises(self) -> Floats:
         """Errors in standard deviations, on the cube-root scale where a gamma is near normal."""
@@ -53,23 +58,31 @@ class Estimate:
         return surprises.reshape(-1, self.forecast.shape[-1])
 
 
-def calibrate(estimates: Sequence[Estimate]) -> list[Estimate]:
-    """Rescale each variance by how surprising the outcomes known at its origin had been."""
-    steps = np.arange(1, estimates[0].forecast.shape[-1] + 1)
+def calibrate(present: Estimate, trials: Sequence[Estimate]) -> Estimate:
+    """Rescale the variance by how surprising the outcomes of earlier forecasts have been."""
+    steps = np.arange(1, present.forecast.shape[-1] + 1)
+    sums, counts = np.zeros((2, len(steps)))
+    periods: set[int] = set()
+    for each in trials:
+        surprises = each.surprises()
+        known = (~np.isnan(surprises)).sum(axis=0)
+        sums, counts = sums + np.nansum(surprises, axis=0), counts + known
+        periods.update(each.origin + steps[known > 0])
     nearness = np.exp(-0.5 * (np.log2(steps[:, None] / steps) / HORIZON_REACH) ** 2)
-    surprises = [each.surprises() for each in estimates]
-    sums = np.array([np.nansum(each, axis=0) for each in surprises])
-    counts = np.array([(~np.isnan(each)).sum(axis=0) for each in surprises])
-    periods = np.array([each.origin for each in estimates])[:, None] + steps
+    seen = np.nan_to_num(ratio(nearness @ sums, nearness @ counts)) / MEAN_ABSOLUTE_NORMAL
+    evidence = min(len(periods), MOST_PERIODS)
+    scale = (MODEL_WEIGHT + evidence * seen) / (MODEL_WEIGHT + evidence)
+    # The scale is itself uncertain.
+    variance = present.variance * scale**2 * (1 + 2 / (MODEL_WEIGHT + evidence))
+    return replace(present, variance=variance)
 
-    calibrated = []
-    for each in estimates:
-        known = (periods <= each.origin) & (counts > 0)
-        seen = ratio(nearness @ (sums * known).sum(axis=0), nearness @ (counts * known).sum(axis=0))
-        evidence = min(len(np.unique(periods[known])), MOST_PERIODS)
-        scale = np.nan_to_num(seen) / MEAN_ABSOLUTE_NORMAL
-        scale = (MODEL_WEIGHT + evidence * scale) / (MODEL_WEIGHT + evidence)
-        # The scale is itself uncertain.
-        variance = each.variance * scale**2 * (1 + 2 / (MODEL_WEIGHT + evidence))
-        calibrated.append(Estimate(each.origin, each.forecast, variance, each.actual))
-    return calibrated
+
+def widen(present: Estimate, trials: Sequence[Estimate]) -> Estimate:
+    """The same for a variance that holds doubts which no trial has met, so it never narrows.
+
+    A variance of zero cannot be rescaled, so it gives way to the trials' mean squared error.
+    """
+    misses = np.reshape([e.actual - e.forecast for e in trials], (-1, len(present.forecast)))
+    squares = np.nan_to_num(ratio(np.nansum(misses**2, axis=0), (~np.isnan(misses)).sum(axis=0)))
+    variance = np.maximum(calibrate(present, trials).variance, present.variance)
+    return replace(present, variance=np.where(variance > 0, variance, squares))

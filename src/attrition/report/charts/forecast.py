@@ -45,11 +45,31 @@ _READY_MADE_HISTORY = f"""
         group by metric, period
     )
     select metric, period, is_complete, if(cohorts = (
-        select count(distinct cohort) from cohorts__triangle as cells
+        select count(distinct (segment, cohort)) from cohorts__triangle as cells
         where cells.metric = totals.metric and cells.cohort <= totals.period
     ), value, null) as value
     from totals order by period
 """
+_REPLAYED_HISTORY = """
+    select metric, period, true as is_complete, sum(cast(actual as decimal(38, 6))) as value
+    from (select distinct segment, metric, period, actual from forecast__backtests)
+    where metric in ('total_revenue', 'mrr') group by metric, period order by period
+"""
+_HISTORY_COLUMNS = {
+    "cohorts__panel": "segment period is_complete active_customers paying_customers orders revenue",
+    "cohorts__triangle": "segment metric cohort period is_complete value",
+    "forecast__backtests": "segment metric period actual",
+}
+_TOTAL_COLUMNS = "metric period existing_cohorts forecast lower upper"
+
+
+def _without_repeats(rows: list[Row]) -> list[Row]:
+    """Where all revenue has a customer, total revenue would only show the same again."""
+    revenue, total = (
+        [vars(row) | {"metric": ""} for row in rows if row.metric == metric]
+        for metric in ("revenue", "total_revenue")
+    )
+    return [row for row in rows if row.metric != "total_revenue" or revenue != total]
 
 
 def _histories(source: Source) -> dict[str, list[Row]]:
@@ -58,7 +78,8 @@ def _histories(source: Source) -> dict[str, list[Row]]:
         for metric in vars(row).keys() - {"period", "is_complete"}:
             total = Row(period=row.period, is_complete=row.is_complete, value=getattr(row, metric))
             histories.setdefault(metric, []).append(total)
-    return histories
+    # Revenue with no customer is in no cohort, and neither is MRR in the panel.
+    return grouped(source.rows(_REPLAYED_HISTORY), "metric") | histories
 
 
 def _value_axis(metric: str) -> Json:
@@ -67,23 +88,32 @@ def _value_axis(metric: str) -> Json:
 
 
 @part(
+    "The whole company",
+    {"forecast__overall": _TOTAL_COLUMNS, "forecast__summary": SUMMARY_COLUMNS},
+    _HISTORY_COLUMNS,
+    is_wide=True,
+)
+def overall(source: Source) -> Views:
+    if len(source.marts.segments) < 2:
+        return {}
+    summaries = source.rows("from forecast__summary where is_all_segments")
+    return _draw_totals(source, source.rows("from forecast__overall order by period"), summaries)
+
+
+@part(
     "Totals and their forecast",
-    {
-        "forecast__totals": "segment metric period existing_cohorts forecast lower upper",
-        "forecast__summary": SUMMARY_COLUMNS,
-    },
-    {
-        "cohorts__panel": "segment period is_complete active_customers paying_customers orders "
-        "revenue",
-        "cohorts__triangle": "segment metric cohort period is_complete value",
-    },
+    {"forecast__totals": f"segment {_TOTAL_COLUMNS}", "forecast__summary": SUMMARY_COLUMNS},
+    _HISTORY_COLUMNS,
     is_wide=True,
 )
 def totals(source: Source) -> Views:
+    summaries = source.rows("from forecast__summary")
+    return _draw_totals(source, source.rows("from forecast__totals order by period"), summaries)
+
+
+def _draw_totals(source: Source, forecasts: list[Row], summarised: list[Row]) -> Views:
     histories = _histories(source)
-    summaries = {
-        row.metric: row for row in source.rows("from forecast__summary where forecast is not null")
-    }
+    summaries = {row.metric: row for row in summarised if row.forecast is not None}
 
     def draw(rows: list[Row]) -> View | None:
         metric = rows[0].metric
@@ -111,7 +141,7 @@ def totals(source: Source) -> Views:
         drawn = figure(traces, date_axis(source.grain), _value_axis(metric), 360)
         return View(forecast_answer(summaries[metric], source.grain).text, drawn, tags=["forecast"])
 
-    return by_metric(source.rows("from forecast__totals order by period"), draw)
+    return by_metric(_without_repeats(forecasts), draw)
 
 
 @part(
@@ -135,23 +165,29 @@ def backtests(source: Source) -> Views:
         )
         return View(caption, figure(traces, date_axis(source.grain), _value_axis(rows[0].metric)))
 
-    return by_metric(source.rows("from forecast__backtests order by origin, period"), draw)
+    rows = source.rows("from forecast__backtests order by origin, period")
+    return by_metric(_without_repeats(rows), draw)
 
 
 @part(
     "The forecast's track record",
-    {"forecast__summary": "segment is_all_segments metric backtest_wape backtest_bias"},
+    {
+        "forecast__summary": "segment is_all_segments metric backtest_wape backtest_bias "
+        "last_three_wape last_year_wape backtest_sum_error"
+    },
     {"forecast__coverage": "segment metric scope coverage"},
 )
 def track_record(source: Source) -> Views:
     rows = source.rows(
         """
-        select metric, backtest_wape, backtest_bias, coverage
+        select metric, backtest_wape, last_three_wape, last_year_wape, backtest_sum_error,
+            backtest_bias, coverage
         from forecast__summary
         left join (from forecast__coverage where scope = 'period') using (metric)
         where backtest_wape is not null
         """
     )
+    rows = _without_repeats(rows)
     if not rows:
         return {}
     order = words.in_metric_order(pluck(rows, "metric"))
@@ -161,11 +197,16 @@ def track_record(source: Source) -> Views:
     columns = [
         ("metric", "Measure", "text"),
         ("backtest_wape", "Error", "percent"),
+        ("last_three_wape", "Last three", "percent"),
+        ("last_year_wape", "Last year", "percent"),
+        ("backtest_sum_error", "Error of the sum", "percent"),
         ("backtest_bias", "Bias", "signed_percent"),
         ("coverage", "In range", "percent"),
     ]
     caption = (
-        f"Misses of each {source.grain}'s total in the replays, as a share of what happened. A "
+        f"Misses of each {source.grain}'s total in the replays, as a share of what happened, "
+        f"beside those of repeating the last three {source.grain}s or the year before. "
+        "The sum is over all that a replay forecast. A "
         "positive bias means forecasts ran high. The 80% range should hold about 80% of outcomes."
     )
     return {"": View(caption, table=table(columns, rows))}

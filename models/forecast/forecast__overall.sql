@@ -1,0 +1,3 @@
+{{ config(enabled=attrition.is_on('forecast')) }}
+
+{{ attrition.select_forecast_totals(by_segment=false) }}

@@ -1,0 +1,48 @@
+models:
+  - name: forecast__overall
+    description: >
+      One row for each metric and horizon: `forecast__totals` for the whole company, with an
+      interval of its own.
+    data_tests:
+      - attrition.grain:
+          arguments: {columns: [metric, horizon]}
+      - attrition.finite
+      - attrition.holds:
+          name: forecast__overall_adds_up
+          arguments:
+            conditions:
+              - period is not null
+              - lower <= forecast and forecast <= upper
+              - metric not in ('active_customers', 'paying_customers', 'orders') or lower >= 0
+              - >-
+                metric in ('conversion_rate', 'revenue_per_payer') or abs(existing_cohorts +
+                new_cohorts + coalesce(without_customer, 0) - forecast) <= 1e-6 * (1 +
+                abs(existing_cohorts) + abs(forecast))
+    columns:
+      - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}
+      - {name: period, data_type: date, description: "{{ doc('attrition', 'period') }}"}
+      - name: horizon
+        data_type: integer
+        description: "{{ doc('attrition', 'forecast_horizon') }}"
+      - name: existing_cohorts
+        data_type: double
+        description: "{{ doc('attrition', 'forecast_existing_cohorts') }}"
+      - name: new_cohorts
+        data_type: double
+        description: "{{ doc('attrition', 'forecast_new_cohorts') }}"
+      - name: forecast
+        data_type: double
+        description: The parts added. A ratio is its numerator's total over its denominator's.
+      - {name: lower, data_type: double, description: "{{ doc('attrition', 'forecast_lower') }}"}
+      - {name: upper, data_type: double, description: "{{ doc('attrition', 'forecast_upper') }}"}
+      - name: share_without_customer
+        data_type: double
+        description: "{{ doc('attrition', 'forecast_share_without_customer') }}"
+      - name: without_customer
+        data_type: double
+        description: "{{ doc('attrition', 'forecast_without_customer') }}"
+      - name: new_customers
+        data_type: double
+        description: >
+          How many customers are expected to join in the period. It is the same on every metric's
+          row, and null for a ready-made triangle.

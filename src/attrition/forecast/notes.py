@@ -1,0 +1,77 @@
+"""What the reader should be told about a segment's forecast."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from attrition.forecast.earlier import periods_before
+from attrition.forecast.history import RATIOS, REVENUE, History, Plan
+from attrition.forecast.origins import PERIODS_BEFORE_AN_ORIGIN
+from attrition.forecast.published.blend import CONTRACTS
+from attrition.forecast.published.company import Published
+from attrition.forecast.rows import note
+from attrition.forecast.tables import forecast_metrics
+
+
+def segment_notes(
+    segment: str, history: History, now: Published, has_backtest: bool, plan: Plan
+) -> Iterator[pa.Table]:
+    outlook, metrics = now.outlook, forecast_metrics(now)
+    known = next(iter(outlook.blends.values())).candidates.known
+    whole = known.company or known
+    periods = len(whole.past.totals if whole.past else whole.history.totals(whole.metric))
+    is_contracted = any(CONTRACTS in each for each in outlook.weights.values())
+    if not has_backtest:
+        opening = history.opening_end - history.first_period
+        yield note(
+            segment,
+            "The history is too short for a backtest, so the intervals are the model's alone.",
+            f"{opening + PERIODS_BEFORE_AN_ORIGIN + 1} complete periods.",
+        )
+    elif periods <= plan.per_year and not is_contracted:
+        yield note(
+            segment,
+            "No time of year has been seen twice, so a season is hard to tell from growth, and "
+            "yearly renewals that have yet to come due are not in the forecast. The range is wide "
+            "for any time of year that has not been seen at all.",
+            f"More than {plan.per_year} complete periods, or attrition_earlier_totals.",
+        )
+    apart = outlook.blends[REVENUE].candidates.apart if REVENUE in outlook.blends else None
+    if apart and known.company is None:
+        share = apart.cells.sum() / (outlook.total(REVENUE).sum() or 1)
+        yield note(
+            segment,
+            f"Dominant customers are forecast on their own, and bring {share:.0%} of the revenue."
+            if share > 0
+            else "A giant order, or a dominant customer who has stopped, is not expected again.",
+            None,
+        )
+    if undefined := sorted(history.metrics.keys() - metrics):
+        yield note(
+            segment,
+            f"No forecast of {', '.join(undefined)}: the denominator has always been zero.",
+            "Activity with positive revenue in a complete period.",
+        )
+    if lone := sorted(RATIOS.keys() & set(history.direct)):
+        yield note(
+            segment,
+            f"No totals of {', '.join(lone)}: a ratio cannot be summed over cohorts.",
+            "Its numerator and denominator, as metrics over the same cohorts.",
+        )
+    for metric, pin in sorted(plan.pins.items()):
+        if metric in history.metrics and list(outlook.weights.get(metric, ())) != [pin]:
+            yield note(
+                segment,
+                f"{metric} is pinned to {pin}, which cannot be fitted here, so it has the default.",
+                "For sbg, customers who have churned; for a ratio, a row of the seed; for a method "
+                f"of totals, {PERIODS_BEFORE_AN_ORIGIN} complete periods.",
+            )
+
+
+def earlier_notes(history: History, first_period: int, plan: Plan) -> Iterator[pa.Table]:
+    if history.earlier and not len(periods_before(history.earlier, first_period, plan.per_year)):
+        yield note(
+            None,
+            "attrition_earlier_totals is not used: it does not lead up to the start of the data.",
+            "A row for each month, up to the one in which the activity begins.",
+        )

@@ -1,0 +1,146 @@
+"""All segments' forecasts, made to add up to that of the company as one segment."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from attrition.blas_threads import one_blas_thread
+from attrition.forecast.history import History, Plan
+from attrition.forecast.pooling import can_pool, pool
+from attrition.forecast.published.blend import CONTRACTS
+from attrition.forecast.published.candidates import Proposal
+from attrition.forecast.published.estimates import HORIZON, PERIOD, Estimates, estimate
+from attrition.forecast.published.outlook import Outlook, settle
+from attrition.forecast.published.reconciliation import company_total, share_out
+from attrition.forecast.published.replay import Draft, Replay
+from attrition.forecast.triangle import ratio
+from attrition.forecast.unusual.gaps import without_gaps
+
+Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
+# An interval moves with its forecast, but a segment moved further is no surer for it.
+MOST_MOVED = 2.0
+
+
+@dataclass(frozen=True)
+class Segment:
+    history: History
+    origins: list[int]  # those from which it is forecast, earliest first
+    first_origin: int  # the earliest from which it could be
+
+
+@dataclass(frozen=True)
+class Published:
+    outlook: Outlook
+    estimates: Estimates  # with the outcomes known today
+
+
+@dataclass(frozen=True)
+class CompanyForecast:
+    segments: dict[str, dict[int, Published]]  # by origin
+    own: Estimates  # the company's from the present, for the metrics in which it led its segments
+
+
+def forecast_company(
+    segments: Mapping[str, Segment], first_period: int, plan: Plan, spread: Spread = map
+) -> CompanyForecast:
+    origins = sorted({origin for each in segments.values() for origin in each.origins})
+    company = None
+    is_pooled = len(segments) > 1 and can_pool([each.history for each in segments.values()])
+    whole: dict[int, Draft] = {}
+    if is_pooled:
+        first_origin = min(each.first_origin for each in segments.values())
+        company = Replay(partial(_pooled, segments, plan), plan, first_period, first_origin)
+        # While there was only one segment, it was the company.
+        shared = [o for o in origins if sum(o in each.origins for each in segments.values()) > 1]
+        with one_blas_thread():
+            whole = {origin: company.draft(origin) for origin in shared}
+    draft = partial(
+        _draft_segment,
+        first_period=first_period,
+        plan=plan,
+        company=company.proposals if company else {},
+        shared=list(whole),
+    )
+    drafts = dict(zip(segments, spread(draft, list(segments.values())), strict=True))
+
+    published: dict[str, dict[int, Published]] = {name: {} for name in segments}
+    led: list[str] = []
+    for origin in origins:
+        made = {name: each[origin] for name, each in drafts.items() if origin in each}
+        led = _led_metrics(whole[origin], list(made.values()), plan) if origin in whole else []
+        outlooks = _add_up(list(made.values()), whole.get(origin), led, plan)
+        for (name, each), outlook in zip(made.items(), outlooks, strict=True):
+            published[name][origin] = _publish(segments[name].history, each, outlook)
+    own = whole[origins[-1]].estimates if led else {}
+    return CompanyForecast(published, {key: own[key] for key in own if key[1] in led})
+
+
+def _pooled(segments: Mapping[str, Segment], plan: Plan, origin: int) -> History:
+    begun = [
+        each.history.as_of(origin) for each in segments.values() if each.first_origin <= origin
+    ]
+    return pool([without_gaps(each, plan.per_year) for each in begun])
+
+
+def _draft_segment(
+    segment: Segment,
+    first_period: int,
+    plan: Plan,
+    company: Mapping[int, Proposal],
+    shared: Sequence[int],
+) -> dict[int, Draft]:
+    alone = Replay(segment.history.as_of, plan, first_period, segment.first_origin)
+    among = replace(alone, company=company, proposals={})
+    with one_blas_thread():
+        return {o: (among if o in shared else alone).draft(o) for o in segment.origins}
+
+
+def _led_metrics(whole: Draft, drafts: Sequence[Draft], plan: Plan) -> list[str]:
+    """Where the user or the contracts set the segments' forecasts, the company is their sum."""
+    return [
+        metric
+        for metric in whole.outlook.blends
+        if not plan.is_pinned(metric)
+        and metric not in plan.handovers
+        and not any(CONTRACTS in each.outlook.blends[metric].weights for each in drafts)
+    ]
+
+
+def _add_up(
+    drafts: Sequence[Draft], whole: Draft | None, metrics: Sequence[str], plan: Plan
+) -> list[Outlook]:
+    if whole is None:
+        return [each.outlook for each in drafts]
+    blends = [dict(each.outlook.blends) for each in drafts]
+    for metric in metrics:
+        own = np.array([each.outlook.total(metric) for each in drafts])
+        overall, *by_segment = np.sqrt(
+            [each.ordinary[HORIZON, metric].variance[-1] for each in (whole, *drafts)]
+        )
+        total = company_total(whole.outlook.total(metric), overall, own, np.array(by_segment))
+        # Dominant customers keep their own forecasts.
+        for apart in (each[metric].candidates.apart for each in blends):
+            total = total - (apart.cells.sum(axis=0) if apart else 0)
+        deviations = np.sqrt([each.ordinary[PERIOD, metric].variance for each in drafts])
+        shares = share_out(total, np.array([each[metric].total for each in blends]), deviations)
+        for each, share in zip(blends, shares, strict=True):
+            each[metric] = each[metric].moved_to(share)
+    return [
+        settle(draft.known, plan, each, draft.pinned_ratios)
+        for draft, each in zip(drafts, blends, strict=True)
+    ]
+
+
+def _publish(history: History, draft: Draft, outlook: Outlook) -> Published:
+    estimates = {}
+    for key, final in estimate(history, outlook).items():
+        drafted = draft.estimates[key]
+        moved = np.nan_to_num(ratio(final.forecast, drafted.forecast), nan=1)
+        variance = drafted.variance * moved.clip(1 / MOST_MOVED, MOST_MOVED) ** 2
+        estimates[key] = replace(
+            final, variance=variance, upside=drafted.upside, floor=drafted.floor
+        )
+    return Published(outlook, estimates)

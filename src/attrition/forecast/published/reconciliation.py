@@ -1,0 +1,39 @@
+"""Moving forecasts of parts so that they add up to the forecast of their whole."""
+
+import numpy as np
+
+from attrition.arrays import Floats
+from attrition.forecast.triangle import ratio
+
+
+def share_out(total: Floats, parts: Floats, deviations: Floats) -> Floats:
+    """[part, horizon]: the least certain parts move most, as in weighted reconciliation.
+
+    See Wickramasuriya, Athanasopoulos and Hyndman (2019). Here the whole is held fixed, no part is
+    doubted by more than its size, and none changes its sign.
+    """
+    sizes = np.maximum(parts, 0)
+    # Parts that are all certain still have to move, and then do so in proportion.
+    doubts = np.minimum(deviations, sizes) + 1e-6 * sizes
+    shares = np.nan_to_num(ratio(doubts, doubts.sum(axis=0)))
+    moved = parts + shares * (total - parts.sum(axis=0))
+    return scale_to(total, np.where(parts > 0, np.maximum(moved, 0), parts))
+
+
+def scale_to(total: Floats, parts: Floats) -> Floats:
+    """[part, horizon]: the positive parts in their own proportions. Refunds stay as they are."""
+    gains, losses = np.maximum(parts, 0), np.minimum(parts, 0)
+    factors = ratio(np.maximum(total - losses.sum(axis=0), 0), gains.sum(axis=0))
+    scaled: Floats = gains * np.nan_to_num(factors) + losses
+    return scaled
+
+
+def company_total(own: Floats, own_deviation: float, parts: Floats, deviations: Floats) -> Floats:
+    """The company's own forecast, unless its segments are surer even if they all err together.
+
+    Then it moves towards their sum, as when each follows a simple rule and their mix follows none.
+    """
+    worst = float(deviations.sum()) ** 2
+    pull = 1 - worst / own_deviation**2 if own_deviation**2 > worst else 0.0
+    total: Floats = own + pull * (parts.sum(axis=0) - own)
+    return total

@@ -106,7 +106,7 @@ notes as (
         end
         || {{ attrition.month_name('last_month') }}
         || ', though other months are busy. That counts as a time when nobody was active, which '
-        || 'lowers retention and unsettles the forecast.' as reason,
+        || 'lowers retention. The forecast passes over a short gap that has ended.' as reason,
         'The rows of that time, if the export left them out.' as needed
     from {{ ref('attrition', 'empty_months') }}
 )

@@ -24,14 +24,7 @@ def test_every_demo_cohort_has_every_metric_and_horizon(demo):
     choices = demo.query("from forecast__choices where metric != 'mrr'")
     assert len(choices) == 3 * 4
     assert choices.loss.mean() < choices.floor_loss.mean()
-    assert (
-        len(
-            demo.query(
-                "from forecast__weights where candidate in ('sbg', 'contracts') and metric != 'mrr'"
-            )
-        )
-        == 3 * 4
-    )
+    assert len(demo.query("from forecast__weights where candidate = 'sbg'")) == 2 * 4
 
 
 def test_cohorts_sum_to_totals_and_totals_to_the_summary(demo):

@@ -6,6 +6,7 @@ import duckdb
 import pandas as pd
 import pytest
 from spark_builds import differences, row_differences, run_on_spark
+from subscriptions.subscription_files import simulated, simulated_invoices, simulated_payments
 
 from attrition.ledger.checkpoint import RunningDigest
 from attrition.ledger.tables import entries_of
@@ -26,12 +27,29 @@ def add_the_columns_of_an_export(activity):
     activity["refunded_at"] = refunded.occurred_at + pd.Timedelta(days=20)
 
 
+def subscribers_in_three_segments():
+    """A list of subscriptions, and bills for the rest: invoices in one, bare payments in another."""
+    listed = simulated()[simulated().customer_id.str.endswith("0")].assign(segment="listed")
+    invoices, payments = (
+        rows[rows.customer_id.str.endswith(digit)].assign(segment=name)
+        for rows, digit, name in (
+            (simulated_invoices(), "1", "invoiced"),
+            (simulated_payments(), "2", "paying"),
+        )
+    )
+    bills = pd.concat([invoices, payments]).assign(sessions=0, support_tickets=0)
+    return listed.drop(columns=["months", "paid_from"]), bills
+
+
 def write_business(folder):
     business = simulate_business(700, seed=3)
     activity, customers = business.activity.to_pandas(), business.customers.to_pandas()
     for table in (activity, customers):
         table["customer_id"] += "@Example.com"
         table["segment"] = table.segment.replace("business", AWKWARD)
+    listed, bills = subscribers_in_three_segments()
+    listed.to_csv(folder / "subscriptions.csv", index=False)
+    activity = pd.concat([activity, bills], ignore_index=True)
     activity["event_id"] = [f"e{n}" for n in range(len(activity))]
     activity["never_used"] = 0
     activity.loc[::97, "customer_id"] = None
@@ -55,6 +73,7 @@ def write_business(folder):
             "keep": {"Status": ["paid", AWKWARD]},
             "revenue_per": "order",
         },
+        "attrition_subscriptions": str(folder / "subscriptions.csv"),
         "attrition_currency": "USD",
         "attrition_exchange_rates": {"EUR": 1.085},
         "attrition_customers": {"path": str(folder / "customers.csv"), "attributes": ["channel"]},
@@ -101,6 +120,8 @@ def test_no_table_matches_by_being_empty(builds):
     on_duckdb, _ = builds
     empty = {mart for mart in on_duckdb.marts() if on_duckdb.query(f"from {mart} limit 1").empty}
     assert empty == {"churn__lapsed_customers"}  # nobody lapses where churn is dated
+    sources = on_duckdb.query("from main_internal.subscription_segments").source
+    assert sorted(sources) == ["invoices", "payments", "subscriptions"]
     assert not on_duckdb.query("from main_internal.churn_sample").is_sampled.all()
 
 

@@ -28,7 +28,7 @@ def add_the_columns_of_an_export(activity):
 
 
 def subscribers_in_three_segments():
-    """A list of subscriptions, and bills for the rest: invoices in one, bare payments in another."""
+    """One has a list of subscriptions, one invoices, and one bare payments."""
     listed = simulated()[simulated().customer_id.str.endswith("0")].assign(segment="listed")
     invoices, payments = (
         rows[rows.customer_id.str.endswith(digit)].assign(segment=name)

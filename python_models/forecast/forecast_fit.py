@@ -8,6 +8,7 @@ from attrition.settings import Settings
 def model(dbt: Any, session: Any) -> Any:
     given = dbt.ref("attrition", "settings")
     history = dbt.ref("attrition", "forecast_history")
+    contracts = dbt.ref("attrition", "forecast_contracts")
     large = dbt.ref("attrition", "forecast_large_customers")
     other = dbt.ref("attrition", "forecast_other_revenue")
     seed = dbt.ref("attrition", "forecast_specifications")
@@ -18,6 +19,7 @@ def model(dbt: Any, session: Any) -> Any:
         engine.fetch(seed),
         settings,
         engine.map,
+        contracts=engine.fetch(contracts),
         large_customers=engine.fetch(large),
         other_revenue=engine.fetch(other),
     )

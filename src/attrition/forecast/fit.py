@@ -45,8 +45,9 @@ def fit_forecasts(
 ) -> pa.Table:
     """Forecast each segment of `cells`, and the company, from the last complete period.
 
-    The tables are those of the models `forecast_history`, `forecast_large_customers` and
-    `forecast_other_revenue`. `spread` is a `map` that may fit each segment on another machine.
+    The tables are those of the models `forecast_history`, `forecast_contracts`,
+    `forecast_large_customers` and `forecast_other_revenue`. `spread` is a `map` that may fit each
+    segment on another machine.
 
     `contracts` is published as it is, unless its metric is pinned. It has segment, metric,
     origin_index, horizon, cohort_index and forecast. The row with no cohort is for those who join

@@ -115,3 +115,16 @@ def test_a_small_segment_borrows_the_companys_churn(replay_sql, tmp_path):
     rows += pays("only", "2024-12-05", 1, 20, segment="small")
     renewals = replay_sql(saved(tmp_path, "activity", rows)).query("from subscriptions__renewals")
     assert renewals.renewal_probability.tolist() == pytest.approx([0.5], abs=0.03)
+
+
+def test_the_published_forecast_of_subscribers_is_that_of_their_contracts(demo):
+    published = demo.query(
+        "from forecast__totals where segment = 'members' and metric = 'mrr' order by horizon"
+    )
+    contracted = demo.query("""
+        select sum(forecast) as forecast from main_internal.subscription_fit where metric = 'mrr'
+        group by origin_index, horizon qualify origin_index = max(origin_index) over ()
+        order by horizon
+    """)
+    assert published.forecast.tolist() == pytest.approx(contracted.forecast.tolist())
+    assert (published.lower < published.forecast).all()

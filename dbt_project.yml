@@ -50,6 +50,7 @@ models:
     subscriptions: *marts_and_steps
     forecast: *marts_and_steps
     churn: *marts_and_steps
+    customers: *marts_and_steps
     audit: *marts_and_steps
     ledger: *marts_and_steps
     run: *marts_and_steps

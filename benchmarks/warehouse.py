@@ -30,9 +30,10 @@ class Build:
 def built(variables: Mapping[str, object], select: str) -> Iterator[duckdb.DuckDBPyConnection]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        with Build(
-            folder, measure_dbt(folder, variables, "run", "--select", select)
-        ).connect() as db:
+        # `build` and not `run`, since the forecast needs its seed.
+        untested = ("--exclude-resource-types", "test unit_test")
+        cost = measure_dbt(folder, variables, "build", "--select", select, *untested)
+        with Build(folder, cost).connect() as db:
             yield db
 
 

@@ -78,6 +78,11 @@ models:
     config: &in_churn
       <<: *internal
       enabled: *churn_is_on
+  - name: customer_fit
+    description: >
+      One row for each current buyer: their chance of 13 silent weeks, and their revenue in each coming quarter
+      before the forecast sets its level. Rows of week -13 hold the chance as it could have been known then.
+    config: *in_churn
   - name: churn_clusters
     description: One row for each customer with 12 whole weeks, in segments with a stable clustering.
     config: *in_churn

@@ -19,6 +19,7 @@
         'max_retirement_gap',
         'min_predictions',
         'retirement_rules',
+        'discount_rate',
         'churn_history_weeks',
         'demo_customers',
         'teaching',

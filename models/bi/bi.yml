@@ -89,6 +89,8 @@ exposures:
     description: The priority list, hazard ratios, routes and warning.
     config: {enabled: *churn_is_shown}
     depends_on:
+      - ref('attrition', 'customers__actions')
+      - ref('attrition', 'customers__outlook')
       - ref('attrition', 'churn__scores')
       - ref('attrition', 'churn__revenue_at_risk')
       - ref('attrition', 'churn__model_comparison')
@@ -209,7 +211,7 @@ semantic_models:
     measures:
       - {name: customers_at_risk, expr: customer_id, agg: count}
       - {name: expected_losses, expr: churn_probability, agg: sum}
-      - {name: revenue_at_risk, expr: churn_probability * expected_value, agg: sum}
+      - {name: revenue_at_risk, expr: churn_probability * usual_yearly_revenue / 4, agg: sum}
 
   - name: audit_months
     description: Graded predictions by the month in which they were made.

@@ -8,6 +8,18 @@ with backtest as (
         was_lost
     from {{ ref('attrition', 'churn_fit') }}
     where kind = 'backtest'
+    union all
+    select
+        states.segment,
+        'purchases' as model,
+        fit.silence_probability as probability,
+        histories.active_weeks_ahead = 0 as was_lost
+    from {{ ref('attrition', 'customer_fit') }} as fit
+    inner join {{ ref('attrition', 'customer_histories') }} as histories
+        on fit.customer_key = histories.customer_key and fit.week = histories.week
+    inner join {{ ref('attrition', 'customer_states') }} as states
+        on fit.customer_key = states.customer_key and fit.week = states.origin
+    where fit.week < 0 and fit.silence_probability is not null and states.state != 'lapsed'
     {% if attrition.is_on('cohorts') %}
         union all
         select

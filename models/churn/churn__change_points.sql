@@ -23,6 +23,7 @@ select
     customers.hindsight_weeks as weeks_deteriorated,
     {{ attrition.churn_week_start('customers.alarm_raised_week + 1', 'clock.as_of') }}
         as alarm_raised_on,
-    customers.replay_weeks as weeks_of_warning
+    customers.replay_weeks as weeks_of_warning,
+    customers.state
 from customers
 cross join clock

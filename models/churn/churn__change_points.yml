@@ -2,8 +2,8 @@ models:
   - name: churn__change_points
     description: >
       One row for each customer, whether or not a change could be looked for. Changes are found in hindsight,
-      in up to 104 weeks that end at churn, at a lapsed customer's last activity, or at the as-of date.
-      The last two columns come from replaying a detector week by week.
+      in up to 104 weeks that end at churn, on the day that a customer lapsed, or at the as-of date.
+      The alarm and its warning come from replaying a detector week by week.
     data_tests:
       - attrition.grain:
           arguments: {columns: [segment, customer_id]}
@@ -60,3 +60,6 @@ models:
       - name: weeks_of_warning
         data_type: integer
         description: The weekly checks at which that alarm stood.
+      - name: state
+        data_type: string
+        description: "{{ doc('attrition', 'customer_state') }}"

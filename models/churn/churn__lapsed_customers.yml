@@ -11,8 +11,8 @@ models:
           arguments:
             conditions:
               - silent_weeks >= lapsed_after_weeks
-              - lapsed_after_weeks between 13 and 104
-              - peer_return_rate between 0 and 0.1
+              - lapsed_after_weeks >= 13
+              - peer_return_rate between 0 and 0.25
     columns:
       - name: segment
         data_type: string
@@ -34,12 +34,14 @@ models:
         description: Who the customer is compared with, by number of active weeks.
       - name: lapsed_after_weeks
         data_type: integer
-        description: The silence at which that group lapses.
+        description: >
+          The silence at which they lapsed: their group's, unless their own rhythm calls for a longer or a shorter
+          one.
       - name: peer_return_rate
         data_type: double
         description: >
-          The share of the group that returned within 13 weeks of reaching that silence; empty where the
-          104-week limit applied.
+          The share of the group that returned within 13 weeks of reaching that silence; empty where it was not the
+          group's.
       - name: lifetime_revenue
         data_type: double
         description: Net revenue to date; empty with no revenue.

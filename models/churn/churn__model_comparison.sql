@@ -13,7 +13,7 @@ scoring_models as (
         segment,
         model
     from fit
-    where kind = 'score'
+    where kind = 'score' and not is_shared
 )
 
 select
@@ -31,7 +31,7 @@ select
     {{ attrition.churn_interval('fit', 'gain_over_frozen', -1) }},
     fit.integrated_brier,
     fit.top_decile_lift,
-    scoring_models.model is not null
+    (scoring_models.model is not null or fit.model = 'purchases')
     and fit.split = 'out_of_time' and fit.protocol = 'frozen' as is_winner
 from fit
 inner join segments on fit.segment = segments.segment

@@ -91,5 +91,5 @@ models:
       - name: is_winner
         data_type: boolean
         description: >
-          True on the row that made this the model behind churn__scores. Being the best of its split, that row
-          is slightly flattering.
+          True on the row that checks the model behind churn__scores. It was chosen before these weeks, so it need
+          not be the best on them.

@@ -22,7 +22,8 @@ listed as (
     select
         *,
         least(ceil(count(*) over (partition by segment) / 10.0), {{ longest_list }}) as list_size,
-        cast(churn_probability * expected_value as decimal(38, 9)) as at_risk
+        cast(case when usual_yearly_revenue is not null then priority end as decimal(38, 9))
+            as at_risk
     from scores
 ),
 
@@ -35,6 +36,10 @@ totals as (
         cast(sum(cast(churn_probability as decimal(18, 15))) as double) as expected_losses,
         cast(sum(cast(expected_value as decimal(38, 9))) as double) as expected_value,
         cast(sum(at_risk) as double) as revenue_at_risk,
+        count(case when state = 'overdue' then 1 end) as overdue_customers,
+        cast(sum(cast(
+            usual_yearly_revenue * case when state = 'overdue' then 1 else 0 end as decimal(38, 9)
+        )) as double) as overdue_yearly_revenue,
         count(case when greatest(priority_rank, risk_rank) <= list_size then 1 end) as in_both,
         cast(sum(case when priority_rank <= list_size then at_risk end) as double) as by_priority,
         cast(sum(case when risk_rank <= list_size then at_risk end) as double) as by_risk
@@ -54,6 +59,8 @@ select
     totals.list_size,
     cast(totals.in_both as double) / totals.list_size as list_overlap,
     totals.by_priority as revenue_at_risk_in_priority_list,
-    totals.by_risk as revenue_at_risk_in_risk_list
+    totals.by_risk as revenue_at_risk_in_risk_list,
+    totals.overdue_customers,
+    totals.overdue_yearly_revenue
 from totals
 inner join lapsed on totals.segment = lapsed.segment

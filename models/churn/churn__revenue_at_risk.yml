@@ -34,7 +34,9 @@ models:
         description: The sum of the expected values; empty with no revenue.
       - name: revenue_at_risk
         data_type: double
-        description: The sum of probability times expected value; empty with no revenue.
+        description: >
+          The sum of the priorities; empty with no revenue. The expected values and the forecast already allow for
+          it.
       - name: revenue_share_without_customer
         data_type: double
         description: >
@@ -52,3 +54,11 @@ models:
       - name: revenue_at_risk_in_risk_list
         data_type: double
         description: The revenue at risk of the top list_size by risk alone.
+      - name: overdue_customers
+        data_type: bigint
+        description: >
+          The scored customers who are past their usual gap or paid period.
+      - name: overdue_yearly_revenue
+        data_type: double
+        description: >
+          Their usual yearly revenue; empty with no revenue.

@@ -1,8 +1,8 @@
 models:
   - name: churn__scores
     description: >
-      One row for each customer still at risk on the as-of date. Churned and lapsed customers have none, nor
-      does a segment with too few outcomes to learn from.
+      One row for each customer still at risk on the as-of date. Churned and lapsed customers have none. The
+      figures are those of customers__outlook; for whom to contact, see customers__actions.
     data_tests:
       - attrition.grain:
           arguments: {columns: [segment, customer_id]}
@@ -25,15 +25,15 @@ models:
         description: "{{ doc('attrition', 'churn_basis') }}"
       - name: churn_probability
         data_type: double
-        description: The chance of being lost in the 13 weeks after the as-of date.
+        description: "{{ doc('attrition', 'customer_churn_probability') }}"
       - name: expected_value
         data_type: double
         description: >
-          Thirteen weeks of net revenue at the customer's lifetime rate, never below zero; empty with no
-          revenue.
+          `expected_revenue_13w` in customers__outlook. It already allows for the chance of loss.
       - name: priority
         data_type: double
-        description: The probability times the expected value; the probability alone with no revenue.
+        description: >
+          The probability times a quarter of `usual_yearly_revenue`; the probability alone with no revenue.
       - name: tenure_weeks
         data_type: integer
         description: Weeks since the customer started, rounded up.
@@ -52,8 +52,8 @@ models:
       - name: reason_1
         data_type: string
         description: >
-          What raises this score most above a typical customer's; empty if nothing raises the odds by a tenth.
-          It explains the model, and is not a cause.
+          With churn dates, what raises this score most above a typical customer's, in the customer's own figures.
+          Where nothing does, or with no churn dates, their rhythm. It is not a cause.
       - name: reason_2
         data_type: string
         description: The second reason, if there is one.
@@ -66,8 +66,8 @@ models:
       - name: route_warning_weeks
         data_type: double
         description: >
-          That route's median warning in the weekly replay. It is 0 where its alarms are no better than chance,
-          and empty where too few have left by it.
+          That route's median warning in the weekly replay; empty where it could not be measured. With churn dates,
+          it is 0 where its alarms are no better than chance.
       - name: route_warned_share
         data_type: double
         description: The share of that route's losses that had a warning.
@@ -77,3 +77,9 @@ models:
       - name: deteriorated_on
         data_type: date
         description: The day to which that alarm dates the change.
+      - name: state
+        data_type: string
+        description: "{{ doc('attrition', 'customer_state') }}"
+      - name: usual_yearly_revenue
+        data_type: double
+        description: "{{ doc('attrition', 'customer_usual_yearly_revenue') }}"

@@ -30,7 +30,9 @@ routes as (
         label as route,
         count(case when is_lost then 1 end) as lost,
         count(case when not is_lost then 1 end) as at_risk,
+        count(case when is_lost and is_examined then 1 end) as lost_examined,
         count(warning) as warned,
+        count(case when is_lost and was_warned_while_present then 1 end) as warned_while_present,
         count(case when warning = 1 then 1 end) as warned_late,
         count(hindsight) as detected,
         count(hindsight_weeks) - count(hindsight) as detected_at_risk,
@@ -50,11 +52,16 @@ select
     segment,
     route,
     basis,
-    {{ attrition.churn_endpoint('basis') }} as measured_back_from,
+    case when basis = 'inferred' then 'lapse' else 'churn' end as measured_back_from,
     lost,
     at_risk,
+    lost_examined,
     warned,
-    cast(warned as double) / nullif(lost, 0) as warned_share,
+    case when lost_examined > 0 then cast(warned as double) / nullif(lost, 0) end as warned_share,
+    case
+        when basis = 'inferred' and lost_examined > 0
+            then cast(warned_while_present as double) / nullif(lost, 0)
+    end as warned_before_silence_share,
     {% for name in quartiles %}
         {{ name }}_warning as {{ name }}_warning_weeks,
     {% endfor %}
@@ -62,7 +69,8 @@ select
     cast(false_alarm_weeks as double) / nullif(safe_weeks, 0) as false_alarm_rate,
     52 * cast(false_alarms as double) / nullif(safe_weeks, 0) as false_alarms_per_year,
     cast(alarmed_at_risk as double) / nullif(at_risk, 0) as at_risk_alarmed_share,
-    cast(detected as double) / nullif(lost, 0) as hindsight_lost_share,
+    case when lost_examined > 0 then cast(detected as double) / nullif(lost, 0) end
+        as hindsight_lost_share,
     {% for name in quartiles %}
         {{ name }}_hindsight as {{ name }}_hindsight_weeks,
     {% endfor %}

@@ -28,19 +28,29 @@ models:
         description: "{{ doc('attrition', 'churn_basis') }}"
       - name: measured_back_from
         data_type: string
-        description: "{{ doc('attrition', 'churn_measured_back_from') }}"
+        description: >
+          `churn`, or with no `churned_at`, the `lapse` of those who stayed silent.
       - name: lost
         data_type: bigint
         description: Customers who churned or, with no `churned_at`, lapsed.
       - name: at_risk
         data_type: bigint
         description: Customers who have not been lost (censored).
+      - name: lost_examined
+        data_type: bigint
+        description: >
+          The lost who had enough weeks to raise an alarm. With none, the shares of the lost are empty.
       - name: warned
         data_type: bigint
         description: Lost customers under an alarm at the end.
       - name: warned_share
         data_type: double
         description: "{{ doc('attrition', 'churn_warned_share') }}"
+      - name: warned_before_silence_share
+        data_type: double
+        description: >
+          With no `churned_at`, the share of the lost whose alarm already stood at their last activity. The other
+          alarms came from the silence itself.
       - name: lower_quartile_warning_weeks
         data_type: double
         description: A quarter of the warned had this much warning or less.

@@ -8,7 +8,8 @@ def model(dbt: Any, session: Any) -> Any:
     windows = dbt.ref("attrition", "churn_change_windows")
     weeks = dbt.ref("attrition", "churn_activity_weeks")
     directions = dbt.ref("attrition", "churn_signal_directions")
+    seasons = dbt.ref("attrition", "churn_seasons")
     engine = engine_of(session)
     return engine.spread(
-        find_deteriorations, DETECTIONS, windows, weeks, directions, by="customer_key"
+        find_deteriorations, DETECTIONS, windows, weeks, directions, seasons, by="customer_key"
     )

@@ -7,12 +7,13 @@ from attrition.settings import Settings
 
 
 def model(dbt: Any, session: Any) -> Any:
-    sample = dbt.ref("attrition", "churn_sample")
+    sample = dbt.ref("attrition", "churn_scoring_sample")
     weeks = dbt.ref("attrition", "churn_customer_weeks")
     spans = dbt.ref("attrition", "churn_customer_spans")
-    attributes = dbt.ref("attrition", "stg_attributes")
+    attributes = dbt.ref("attrition", "customer_attributes")
+    purchases = dbt.ref("attrition", "customer_fit")
     given = dbt.ref("attrition", "settings")
     engine = engine_of(session)
     settings = Settings.from_table(engine.fetch(given))
     fit = by_segment(score_segment, SCHEMA, settings.signals)
-    return engine.spread(fit, SCHEMA, sample, weeks, spans, attributes, by="segment")
+    return engine.spread(fit, SCHEMA, sample, weeks, spans, attributes, purchases, by="segment")

@@ -1,8 +1,7 @@
 """Runs the project's SQL models on any inputs without starting dbt, which takes seconds.
 
 It renders each model with the project's macros and the few parts of dbt's context that they use.
-Of the Python models it has the readers, the subscriptions' and the ledger's, so it reaches no
-forecast or churn fit.
+Of the Python models it has the readers, the ledger's and the fits, but not the demo's.
 """
 
 import json
@@ -26,6 +25,11 @@ FILES = {
     path.stem: path
     for pattern in ("models/**/*.sql", "tests/*.sql", "seeds/*.csv")
     for path in PROJECT.glob(pattern)
+}
+FITS = {
+    path.stem: path
+    for domain in ("subscriptions", "forecast", "churn", "customers")
+    for path in PROJECT.glob(f"python_models/{domain}/*.py")
 }
 MACROS = "\n".join(path.read_text() for path in sorted(PROJECT.glob("macros/**/*.sql")))
 compiled = cache(JINJA.from_string)
@@ -84,7 +88,7 @@ class ReplayedSql:
 
     def query(self, sql):
         for name in re.findall(r"from (\w+)", sql):
-            if name in FILES or name.startswith("read_") or name == "subscription_fit":
+            if name in FILES or name.startswith("read_") or name in FITS:
                 self._table(name)
         return self._db.sql(sql).df()
 
@@ -125,8 +129,8 @@ class ReplayedSql:
     def _python_rows(self, name):
         if name == "settings":
             return settings_table(yaml.safe_dump(self._variables))
-        if name == "subscription_fit":
-            source = runpy.run_path(PROJECT / "python_models/subscriptions/subscription_fit.py")
+        if name in FITS:
+            source = runpy.run_path(FITS[name])
             dbt = SimpleNamespace(ref=lambda _, name: self._db.table(self._table(name)))
             return source["model"](dbt, self._db)
         if name == "ledger_checkpoint":

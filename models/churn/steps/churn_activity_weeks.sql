@@ -41,6 +41,8 @@ weekly as (
         -- A bit for each day is twice as quick as counting distinct days.
         cast(bit_count(bit_or(case when is_refund then 0 else 1 << weekday end)) as integer)
             as active_days,
+        cast(bit_count(bit_or(case when revenue > 0 then 1 << weekday else 0 end)) as integer)
+            as order_days,
         max(case when revenue > 0 then 1 else 0 end) as has_order,
         sum(case when is_refund then 0 else revenue end) as spend,
         sum(case when is_refund then -revenue else 0 end) as refunds
@@ -55,6 +57,7 @@ select
         signal_{{ loop.index }},
     {% endfor %}
     active_days,
+    order_days,
     has_order,
     spend,
     refunds
@@ -69,6 +72,7 @@ select
         sum(signal_{{ loop.index }}) as signal_{{ loop.index }},
     {% endfor %}
     cast(sum(active_days) as integer) as active_days,
+    cast(sum(order_days) as integer) as order_days,
     max(has_order) as has_order,
     sum(spend) as spend,
     sum(refunds) as refunds

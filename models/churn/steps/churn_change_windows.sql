@@ -1,5 +1,6 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
+{# Two years hold each season twice, and the search takes the square of a window's length. #}
 {% set longest_window = 104 %}
 
 with customers as (
@@ -14,6 +15,7 @@ ends as (
         customer_key,
         is_inferred,
         standing != 'at_risk' as is_lost,
+        lapsed_after_weeks,
         first_seen_week + 1 as first_whole_week,
         case
             when is_inferred then coalesce(last_active_week, first_seen_week)
@@ -22,11 +24,17 @@ ends as (
     from customers
 ),
 
--- A customer still at risk is watched through their silence, up to the as-of date.
+-- A silence is watched up to the as-of date, or until the customer lapses. One who never came back
+-- after joining has no habit to fall from.
 watched as (
     select
         *,
-        case when is_lost then last_present_week else -1 end as last_week
+        case
+            when not is_lost then -1
+            when is_inferred and last_present_week >= first_whole_week
+                then least(last_present_week + lapsed_after_weeks, -1)
+            else last_present_week
+        end as last_week
     from ends
 )
 

@@ -158,7 +158,8 @@ limits as (
         segment,
         peer_group,
         max(case when known_at_week = 0 then lapsed_after_weeks end) as latest,
-        max(case when known_at_week < 0 then lapsed_after_weeks end) as previous
+        max(case when known_at_week = -{{ attrition.churn_horizon() }} then lapsed_after_weeks end)
+            as previous
     from lapse_rules
     group by 1, 2
 ),
@@ -194,7 +195,15 @@ select
     end as silence_in_usual_gaps,
     ordered_ever < 2 as has_no_usual_order_gap,
     active_ever < 2 as has_no_usual_gap,
-    active_ever / seen_weeks as active_share_lifetime,
+    -- Where the event is a return, a share that fell with the silence would leave silence itself
+    -- looking like good news. So it stops at the last activity, and counts returns.
+    case
+        when is_inferred
+            then
+                greatest(active_ever - 1, 0)
+                / greatest(seen_weeks - silent_weeks, {{ longest_window }})
+        else active_ever / seen_weeks
+    end as active_share_lifetime,
     {% for signal in signals %}
         {{ signal }}_4w / least(seen_weeks, 4) as {{ signal }}_mean_4w,
     {% endfor %}

@@ -1,5 +1,6 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
+{# A median of fewer cases is chance. #}
 {% set fewest = 5 %}
 
 with customers as (
@@ -19,9 +20,11 @@ select
     customers.customer_key,
     nullif(customers.route, 'Unclassified') as likely_route,
     case
-        when horizons.lost < {{ fewest }} then null
-        -- Alarms that are no commoner before a loss than among those who stay are no warning.
-        when horizons.warned_share <= coalesce(overall.false_alarm_rate, 0) then 0
+        when horizons.lost_examined < {{ fewest }} then null
+        -- Alarms that are no commoner before a loss than among those who stay are no warning. With
+        -- no churn dates it means orders too rare for a silence to raise one: nothing is measured.
+        when horizons.warned_share <= coalesce(overall.false_alarm_rate, 0)
+            then case when customers.basis = 'observed' then 0 end
         when horizons.warned >= {{ fewest }} then horizons.median_warning_weeks
     end as route_warning_weeks,
     horizons.warned_share as route_warned_share,

@@ -70,8 +70,8 @@ notes as (
     union all
     select
         segment,
-        'Routes and warnings are measured back from the last activity of lapsed customers, '
-        || 'not from a churn date.' as reason,
+        'With no churn dates, routes lead up to the last activity of customers who lapsed, and '
+        || 'warnings count the weeks from an alarm until they did.' as reason,
         'churned_at' as needed
     from segments
     where has_activity and basis = 'inferred'

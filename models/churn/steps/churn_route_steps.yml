@@ -34,6 +34,8 @@ unit_tests:
     given:
       - input: ref('attrition', 'customer_clock')
         rows: [{has_revenue: false}]
+      - input: ref('attrition', 'churn_seasons')
+        rows: []
       - input: ref('attrition', 'churn_change_windows')
         format: csv
         rows: |
@@ -64,6 +66,8 @@ unit_tests:
   - name: churn_signal_directions_pass_over_a_signal_that_no_lost_customer_has
     model: churn_signal_directions
     given:
+      - input: ref('attrition', 'customer_clock')
+        rows: [{has_revenue: false}]
       - input: ref('attrition', 'churn_change_windows')
         rows: [{segment: all}]
       - input: ref('attrition', 'churn_route_levels')

@@ -74,3 +74,15 @@ select distinct
     true as mirrors_activity,
     -1 as direction
 from windows
+{% for measure, name in {'spend': 'spend', 'order_size': 'order size'}.items() %}
+    union all
+    select distinct
+        windows.segment,
+        '{{ measure }}' as measure,
+        '{{ name }}' as measure_name,
+        false as mirrors_activity,
+        -1 as direction
+    from windows
+    cross join {{ ref('attrition', 'customer_clock') }} as clock
+    where clock.has_revenue
+{% endfor %}

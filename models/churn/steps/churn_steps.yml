@@ -16,13 +16,21 @@ models:
   - name: churn_lapse_rules
     description: >
       With no churned_at, one row for each segment and peer group whose returns are seen to dry up, as known
-      today and as known 13 weeks ago.
+      today, 4 weeks ago and 13 weeks ago.
   - name: churn_customers
-    description: One row for each customer, with their standing and expected value on the as-of date.
+    description: One row for each customer, with their state and standing on the as-of date.
   - name: churn_sample
     description: >
       One row for each customer, with their place in a fixed random order. The models learn from the first of
       them, up to attrition_churn_sample_weeks in each segment.
+  - name: churn_scoring_sample
+    description: >
+      churn_sample for the risk models. Customers of segments with few losses appear again under a shared segment,
+      with some of everyone else, and are scored there.
+  - name: churn_seasons
+    description: >
+      One row for each segment and week. `activity_level` is how active settled customers were against their own
+      habits, and `order_size_level` how large orders were, where 1 is ordinary for the year before.
   - name: churn_customer_weeks
     description: >
       One row for each customer and week at risk, within the history window, in segments with activity. Covariates
@@ -125,13 +133,15 @@ unit_tests:
         2,0,5,6,
         3,-50,0,1,-50
 
-  - name: churn_customers_get_a_standing_and_a_value
+  - name: churn_customers_get_a_standing_and_their_net_revenue
     model: churn_customers
     given:
       - input: ref('attrition', 'customer_clock')
         rows: [{has_revenue: true}]
-      - input: ref('attrition', 'churn_lapse_rules')
-        rows: [{segment: a, known_at_week: 0, peer_group: 1 active week, lapsed_after_weeks: 25}]
+      - input: ref('attrition', 'subscriber_outlook')
+        rows: []
+      - input: ref('attrition', 'customer_states')
+        rows: [{customer_key: 1, origin: 0, state: lapsed}, {customer_key: 2, origin: 0, state: overdue}]
       - input: ref('attrition', 'churn_spells')
         format: csv
         rows: |
@@ -153,11 +163,11 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        customer_key,silent_weeks,standing,expected_value
-        1,25,lapsed,40
-        2,39,at_risk,50
+        customer_key,silent_weeks,standing,lifetime_revenue
+        1,25,lapsed,80
+        2,39,at_risk,200
         3,0,at_risk,100
-        4,24,at_risk,0
+        4,24,at_risk,-20
 
   - name: churn_lapse_waits_until_returns_have_dried_up
     description: Of 80 newcomers, half return once after 20 silent weeks. Nobody returns twice.
@@ -181,4 +191,6 @@ unit_tests:
       rows:
         - {known_at_week: 0, peer_group: 1 active week, lapsed_after_weeks: 21, return_rate: 0}
         - {known_at_week: 0, peer_group: 2 to 4 active weeks, lapsed_after_weeks: 13, return_rate: 0}
+        - {known_at_week: -4, peer_group: 1 active week, lapsed_after_weeks: 21, return_rate: 0}
+        - {known_at_week: -4, peer_group: 2 to 4 active weeks, lapsed_after_weeks: 13, return_rate: 0}
         - {known_at_week: -13, peer_group: 1 active week, lapsed_after_weeks: 21, return_rate: 0}

@@ -50,6 +50,7 @@ select
     customers.customer_id,
     {{ attrition.churn_basis('customers.is_inferred') }} as basis,
     customers.standing,
+    customers.state,
     customers.standing != 'at_risk' as is_lost,
     case
         when clusters.route is not null then clusters.route
@@ -70,6 +71,7 @@ select
     last_alarms.onset_week as alarm_onset_week,
     last_alarms.raised_week as alarm_raised_week,
     windows.last_week + 1 - last_alarms.raised_week as replay_weeks,
+    last_alarms.raised_week <= windows.last_present_week as was_warned_while_present,
     greatest(coalesce(windows.last_safe_week - windows.first_week - {{ fewest_weeks }} + 2, 0), 0)
         as safe_weeks,
     coalesce(false_alarms.alarms, 0) as false_alarms,

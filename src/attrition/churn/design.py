@@ -1,19 +1,27 @@
 """Behaviour and attributes as a design matrix, with scales learnt from training rows alone."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from attrition.arrays import Flags, Floats, Integers, row_blocks
 from attrition.churn.meanings import Meaning, amount, level, meaning_of
 from attrition.churn.panel import Panel
 
+# More levels than this are ids or free text, and nobody would read a ratio for each.
 MOST_LEVELS = 12
+# A rarer level has too few events for a coefficient, and joins `(other)`.
 FEWEST_CUSTOMERS_IN_LEVEL = 10
+# Vittinghoff and McCulloch (2007), "Relaxing the rule of ten events per variable", American
+# Journal of Epidemiology 165(6).
 EVENTS_PER_COVARIATE = 5
+# Past this, a covariate has under 4% of its variance to itself.
 DUPLICATE_CORRELATION = 0.98
+# A median of this many rows is within about a hundredth of that of all.
 ROWS_FOR_MEDIAN = 50_000
 
 
@@ -23,6 +31,8 @@ class Covariate:
     meaning: Meaning
     unit: str
     standard_deviation: float | None = None
+    # By row, as the user would know it: before any scaling, and a level as its text.
+    given: NDArray[Any] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -98,10 +108,16 @@ Column = tuple[Covariate, Floats | None]
 def _behaviour(panel: Panel, training: Flags) -> Iterator[Column]:
     for name, values in panel.behaviour.items():
         if values.dtype == np.bool_:
-            yield _flag(Covariate(name, meaning_of(name), "yes against no"), values, training)
+            column = _flag(Covariate(name, meaning_of(name), "yes against no"), values, training)
         else:
             tamed = _tame(np.asarray(values, np.float64), training)
-            yield _scaled(name, meaning_of(name), "log scale", tamed, training)
+            column = _scaled(name, meaning_of(name), "log scale", tamed, training)
+        yield _with_given(column, values)
+
+
+def _with_given(column: Column, given: NDArray[Any]) -> Column:
+    covariate, values = column
+    return replace(covariate, given=given), values
 
 
 def _tame(values: Floats, training: Flags) -> Floats:
@@ -146,24 +162,29 @@ def attribute_columns(
         text = by_customer["attribute_value"]
         numbers = by_customer["attribute_number"].to_numpy(dtype=float)
         given, is_number = text.notna().to_numpy(), np.isfinite(numbers)
+        own_text = text.fillna("not given").to_numpy(object)
         if not given[trained].any():
             yield Covariate(name, amount(name), "no values"), None
         # A few stray entries such as "n/a" do not turn an amount into categories.
         # Two values, such as 0 and 1, read better as levels.
         elif is_number[trained & given].mean() >= 0.9 and text[trained].nunique() > 2:
             filled = np.where(is_number, numbers, np.median(numbers[trained & is_number]))
-            yield _scaled(name, amount(name), "own scale", filled[row_customer], training)
+            column = _scaled(name, amount(name), "own scale", filled[row_customer], training)
+            yield _with_given(column, numbers[row_customer])
             if (~is_number[trained]).sum() >= FEWEST_CUSTOMERS_IN_LEVEL:
                 missing = ~is_number[row_customer]
-                yield _flag(_level(name, "(missing)", "the median"), missing, training)
+                column = _flag(_level(name, "(missing)", "the median"), missing, training)
+                yield _with_given(column, own_text[row_customer])
         else:
             levels = _common_levels(text.fillna("(missing)"), trained)
             reference, *others = _by_frequency(levels[trained]).index
             if not others:
                 yield Covariate(name, amount(name), "one level"), None
+            text_by_row = own_text[row_customer]
             for value in others:
                 has_level = (levels == value).to_numpy()[row_customer]
-                yield _flag(_level(name, value, reference), has_level, training)
+                column = _flag(_level(name, value, reference), has_level, training)
+                yield _with_given(column, text_by_row)
 
 
 def _level(attribute: str, value: str, reference: str) -> Covariate:

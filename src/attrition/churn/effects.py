@@ -1,4 +1,8 @@
-"""Hazard ratios: updated weekly, from a snapshot, stratified, and between and within customers."""
+"""Hazard ratios: updated weekly, from a snapshot, stratified, and between and within customers.
+
+The last split follows Neuhaus and Kalbfleisch (1998), "Between- and within-cluster covariate
+effects in the analysis of clustered data", Biometrics 54(2).
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +23,9 @@ from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
 from attrition.settings import Settings
 
 SIGNIFICANCE = 0.05
+# A ratio beyond this factor either way rests on a handful of events on one side. An interval whose
+# ends are further apart than this fits both no effect and an overwhelming one.
+LARGEST_FACTOR = 100
 
 SCHEMA = pa.schema(
     [
@@ -76,12 +83,33 @@ class _Data:
 
 
 def estimate_effects(segment: Segment, settings: Settings) -> Iterator[Row]:
+    """A ratio that is too unstable to mean anything gives way to a note."""
+    unstable: dict[str, list[str]] = {}
+    for row in _estimate(segment, settings):
+        if row["kind"] == "hazard_ratio" and _is_unstable(row):
+            unstable.setdefault(row["covariate"], []).append(row["model"])
+        else:
+            yield row
+    if unstable:
+        names = "; ".join(f"{name} in {', '.join(models)}" for name, models in unstable.items())
+        yield note(
+            f"No hazard ratio (too unstable to mean anything): {names}.",
+            "more customers with an event on both sides of the covariate",
+        )
+
+
+def _is_unstable(ratio: Row) -> bool:
+    width = 2 * norm.isf(SIGNIFICANCE / 2) * ratio["standard_error"]
+    return not max(abs(ratio["coefficient"]), width) <= np.log(LARGEST_FACTOR)
+
+
+def _estimate(segment: Segment, settings: Settings) -> Iterator[Row]:
     panel = without_restatements(segment.panel)
     training = panel.ended_by(0)
     events = "returning customers" if segment.is_inferred else "churned customers"
     if (seen := panel.customers_in(panel.event & training)) < FEWEST_EVENTS:
         yield note(
-            f"No hazard ratios or scores: {seen} {events} seen.",
+            f"No hazard ratios: {seen} {events} seen.",
             f"at least {FEWEST_EVENTS} {events}",
         )
         return

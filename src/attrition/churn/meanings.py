@@ -1,37 +1,112 @@
-"""What each covariate means: its theme, and the words for a high and a low value."""
+"""What each covariate means: its theme, and how to say a customer's value of it."""
 
+import math
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
+
+# From the customer's value and the segment's median.
+Words = Callable[[Any, Any], str]
 
 
 @dataclass(frozen=True)
 class Meaning:
     theme: str  # Covariates that move together, and are explained as one.
-    high: str
-    low: str
+    words: Words
     # These restate other covariates. They help a score, but would distort the others' ratios.
     for_scores_only: bool = False
+    # For an attribute, what a high and a low value are called where no figure is given.
+    high: str = ""
+    low: str = ""
 
 
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.{3 if abs(value) >= 10 else 2}g}"
+
+
+def _weeks(count: float) -> str:
+    return "1 week" if count == 1 else f"{count:,.0f} weeks"
+
+
+def _age(weeks: float) -> str:
+    """In the units of the macro days_in_words."""
+    if weeks < 26:
+        return _weeks(weeks)
+    return f"{weeks / 52.18 * 12:.0f} months" if weeks < 157 else f"{weeks / 52.18:.0f} years"
+
+
+def _label(name: str) -> str:
+    """A header as words: `support_tickets` and `SupportTickets` are both `Support tickets`."""
+    parted = re.sub(r"(?<=[a-z])([A-Z])(?=[a-z])", lambda m: f" {m[1].lower()}", name)
+    words = parted.replace("_", " ").strip()
+    return words[:1].upper() + words[1:]
+
+
+def _flag(yes: str, no: str) -> Words:
+    return lambda value, _: yes if value else no
+
+
+def _silence(nothing: str, lately: str) -> Words:
+    return lambda weeks, _: f"{nothing} for {_weeks(weeks)}" if weeks else f"{lately} this week"
+
+
+def _overdue(nothing: str, lately: str) -> Words:
+    return lambda gaps, _: (
+        f"{nothing} for {_number(gaps)} times their usual gap" if gaps else f"{lately} this week"
+    )
+
+
+def _share(sentence: str) -> Words:
+    return lambda share, typical: f"{sentence.format(share)}, against a typical {typical:.0%}"
+
+
+def _against_own_past(change: float, _: float) -> str:
+    """`change` is the last 8 weeks' rate less the earlier one, over their sum."""
+    if change >= 1:
+        return "Active in the last 8 weeks, and not before"
+    if change <= -1:
+        return "No activity in the last 8 weeks"
+    return f"Active {(1 + change) / (1 - change):.0%} as often in the last 8 weeks as before"
+
+
+def _weekly(subject: str, when: str) -> Words:
+    return lambda value, typical: (
+        f"{subject}: {_number(value)} a week {when}, against a typical {_number(typical)}"
+    )
+
+
+def _trend(subject: str) -> Words:
+    def words(change: float, _: float) -> str:
+        moved = f"{'up' if change > 0 else 'down'} {_number(abs(change))} a week"
+        return f"{subject}: {moved if change else 'level'} in the last 4 weeks, on the 4 before"
+
+    return words
+
+
+TENURE = Meaning(
+    "tenure",
+    lambda weeks, typical: f"A customer for {_age(weeks)}, against a typical {_age(typical)}",
+)
 _BY_NAME = {
-    "order_silence_in_usual_gaps": Meaning("silence", "Overdue for an order", "Ordered recently"),
-    "silence_in_usual_gaps": Meaning("silence", "Silent for longer than usual", "Active recently"),
-    "silent_weeks": Meaning("silence", "Silent for a long time", "Active recently", True),
-    "order_silent_weeks": Meaning("silence", "No order for a long time", "Ordered recently", True),
-    "has_no_usual_order_gap": Meaning("silence", "No repeat order yet", "Has ordered again"),
-    "has_no_usual_gap": Meaning("silence", "Active in one week at most", "Has come back before"),
-    "active_share_13w": Meaning("activity", "Often active lately", "Rarely active lately", True),
-    "active_share_4w": Meaning("activity", "Often active lately", "Rarely active lately", True),
-    "active_share_lifetime": Meaning("activity", "Usually active", "Seldom active overall"),
-    "activity_against_baseline": Meaning(
-        "activity", "More active than they used to be", "Less active than they used to be"
+    "order_silence_in_usual_gaps": Meaning("silence", _overdue("No order", "Ordered")),
+    "silence_in_usual_gaps": Meaning("silence", _overdue("No activity", "Active")),
+    "silent_weeks": Meaning("silence", _silence("No activity", "Active"), True),
+    "order_silent_weeks": Meaning("silence", _silence("No order", "Ordered"), True),
+    "has_no_usual_order_gap": Meaning("silence", _flag("No repeat order yet", "Has ordered again")),
+    "has_no_usual_gap": Meaning(
+        "silence", _flag("Active in one week at most", "Has come back before")
     ),
-    "refund_share_lifetime": Meaning("refunds", "Many refunds", "Few refunds"),
+    "active_share_13w": Meaning("activity", _share("Active in {:.0%} of the last 13 weeks"), True),
+    "active_share_4w": Meaning("activity", _share("Active in {:.0%} of the last 4 weeks"), True),
+    "active_share_lifetime": Meaning("activity", _share("Active in {:.0%} of their weeks")),
+    "activity_against_baseline": Meaning("activity", _against_own_past),
+    "refund_share_lifetime": Meaning("refunds", _share("Refunded {:.0%} of their spend")),
 }
-_BY_ENDING = {
-    "_mean_4w": ("High {} lately", "Low {} lately"),
-    "_mean_8w": ("High {} lately", "Low {} lately"),
-    "_trend_8w": ("Rising {}", "Falling {}"),
-    "_mean_lifetime": ("High {} overall", "Low {} overall"),
+_WHEN_BY_ENDING = {
+    "_mean_4w": "in the last 4 weeks",
+    "_mean_8w": "in the last 8 weeks",
+    "_mean_lifetime": "overall",
 }
 
 
@@ -40,19 +115,25 @@ def meaning_of(name: str) -> Meaning:
     if name in _BY_NAME:
         return _BY_NAME[name]
     bare = name.removesuffix(" (signal)")
-    for ending, (high, low) in _BY_ENDING.items():
-        if bare.endswith(ending):
-            subject = bare.removesuffix(ending)
+    if (subject := bare.removesuffix("_trend_8w")) != bare:
+        return Meaning(f"{subject} level", _trend(_label(subject)))
+    for ending, when in _WHEN_BY_ENDING.items():
+        if (subject := bare.removesuffix(ending)) != bare:
             is_lifetime = ending == "_mean_lifetime"
-            return Meaning(
-                f"{subject} level", high.format(subject), low.format(subject), is_lifetime
-            )
+            return Meaning(f"{subject} level", _weekly(_label(subject), when), is_lifetime)
     return amount(name)
 
 
 def amount(name: str) -> Meaning:
-    return Meaning(name, f"High {name}", f"Low {name}")
+    def words(value: float, typical: float) -> str:
+        if math.isnan(value):
+            return f"{_label(name)}: not given"
+        return f"{_label(name)}: {_number(value)}, against a typical {_number(typical)}"
+
+    return Meaning(name, words, high=f"High {name}", low=f"Low {name}")
 
 
 def level(attribute: str, value: str) -> Meaning:
-    return Meaning(attribute, f"Has {attribute} = {value}", f"Lacks {attribute} = {value}")
+    """The customer's own level is named, whichever one the covariate marks."""
+    label = _label(attribute)
+    return Meaning(attribute, lambda own, _: f"{label}: {own}", high=f"{label}: {value}")

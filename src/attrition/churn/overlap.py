@@ -8,6 +8,7 @@ from attrition.churn.design import Design
 from attrition.churn.meanings import meaning_of
 from attrition.churn.panel import Panel
 
+# The customary limit on a variance inflation factor.
 LARGEST_INFLATION = 10
 # Each with the flag for customers who have no such gap yet.
 SILENCES = {

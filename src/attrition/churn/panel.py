@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from attrition.arrays import Flags, Integers
 
+# A quarter: long enough to act in, and short enough to be checked often.
 HORIZON_WEEKS = 13
+# By then a customer has shown a habit, and most are still there.
 SNAPSHOT_TENURE = 13
 NEVER = 1_000_000
 

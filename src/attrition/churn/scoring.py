@@ -1,16 +1,22 @@
 """One segment's model comparison, and today's scores from the model that wins it."""
 
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from attrition.arrays import Floats, Integers
 from attrition.churn import tenures
 from attrition.churn.design import Covariate
-from attrition.churn.panel import HORIZON_WEEKS, SNAPSHOT_TENURE
+from attrition.churn.panel import HORIZON_WEEKS, SNAPSHOT_TENURE, Cohort
 from attrition.churn.risk.comparison import (
-    best_at_landmark,
+    Trial,
+    best_in_training,
     calibration_rows,
     comparison_rows,
+    given_trial,
     run_trials,
 )
 from attrition.churn.risk.learners import Features
@@ -22,11 +28,14 @@ from attrition.churn.risk.models import (
     snapshot_task,
 )
 from attrition.churn.risk.reasons import REASONS, main_reasons
+from attrition.churn.risk.sharing import hazard_factors
 from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
 
 SEASON_WEEKS = 91  # A year, half a year to compare with it, and the horizon.
 # With no landmark to choose by, take the model that learns from every week.
 UNCONTESTED_MODEL = "time_varying_cox"
+PURCHASE_MODEL = "purchases"
+EARLIER_WEEK = -4  # SQL's copy is in the macro churn_origins.
 ENOUGH = (
     f"at least {FEWEST_EVENTS} customers lost and {FEWEST_EVENTS} kept over {HORIZON_WEEKS} "
     "weeks that have been seen in full"
@@ -39,8 +48,9 @@ SCHEMA = pa.schema(
         ("model", pa.string()),
         ("customers", pa.int64()),
         ("probability", pa.float64()),
-        # score and backtest
+        # score, earlier_score and backtest
         ("customer_key", pa.int32()),
+        ("is_shared", pa.bool_()),
         ("was_lost", pa.bool_()),
         *((f"reason_{number + 1}", pa.string()) for number in range(REASONS)),
         # comparison
@@ -68,20 +78,32 @@ SCHEMA = pa.schema(
 )
 
 
-def score_segment(segment: Segment) -> Iterator[Row]:
+def score_segment(segment: Segment, purchases: pa.Table | None = None) -> Iterator[Row]:
+    """`purchases` is customer_fit, whose chances are the scores where churn is inferred."""
     panel = segment.panel
-    if panel.customers_in(panel.event & panel.ended_by(0)) < FEWEST_EVENTS:
-        return  # The hazard ratios' note covers it.
     if segment.is_subscription:
         return
+    if panel.customers_in(panel.event & panel.ended_by(0)) < FEWEST_EVENTS:
+        return  # The hazard ratios' note covers it.
+    if segment.own_segments is None:
+        yield from _compare_and_score(segment, purchases)
+    else:
+        # A shared model's comparisons and notes are of no one segment.
+        yield from (row for row in _compare_and_score(segment, purchases) if "customer_key" in row)
+
+
+def _compare_and_score(segment: Segment, purchases: pa.Table | None) -> Iterator[Row]:
+    is_scoring = segment.is_scored is None or segment.is_scored.any()
     if segment.is_undated:
         yield from tenures.check_on_held_out_customers(segment)
-        model, lesson, covariates = tenures.fit_tenures(segment, panel.ended_by(0))
+        model, lesson, covariates = tenures.fit_tenures(segment, segment.panel.ended_by(0))
         yield from _scores(segment, tenures.MODEL, model, lesson.features, covariates)
         return
-    yield from compare_on_held_out_customers(segment)
-    winner = yield from compare_out_of_time(segment)
-    yield from score_today(segment, winner)
+    if segment.own_segments is None:
+        yield from compare_on_held_out_customers(segment)
+    winner = yield from compare_out_of_time(segment, purchases)
+    if is_scoring:
+        yield from score_today(segment, winner)
 
 
 def compare_on_held_out_customers(segment: Segment) -> Iterator[Row]:
@@ -99,37 +121,54 @@ def compare_on_held_out_customers(segment: Segment) -> Iterator[Row]:
     yield from calibration_rows(task.lesson, held_out, trials)
 
 
-def compare_out_of_time(segment: Segment) -> Generator[Row, None, str]:
-    """Fit on what was known a horizon ago, judge on the weeks since, and return the winner."""
+def compare_out_of_time(
+    segment: Segment, purchases: pa.Table | None = None
+) -> Generator[Row, None, str]:
+    """Fit and choose on what was known a horizon ago, and judge on the weeks since.
+
+    Returns the model chosen.
+    """
     panel = segment.earlier_panel
     unseen = panel.follow(panel.at_risk_in(-HORIZON_WEEKS))
     task = landmark_task(segment, -HORIZON_WEEKS)
     if task is None or not len(unseen.rows):
         yield note(
-            "The scores could not be checked out of time.",
+            "The models could not be compared out of time.",
             f"{ENOUGH}, ending {HORIZON_WEEKS} weeks before the as-of date",
         )
         return UNCONTESTED_MODEL
+    trials = run_trials(task, unseen)
+    winner = best_in_training(trials)
     if has_both_outcomes(panel, unseen):
-        trials = run_trials(task, unseen)
-        winner = best_at_landmark(trials)
-        for row in comparison_rows(task.lesson, unseen, trials):
+        rivals = trials | _purchase_trials(segment, unseen, purchases)
+        for row in comparison_rows(task.lesson, unseen, rivals):
             yield row | {"split": "out_of_time"}
-        model = trials[winner].model
     else:
         yield note(
-            "The models could not be compared out of time, so the time-varying Cox model scores.",
+            "The models could not be compared out of time.",
             f"{FEWEST_EVENTS} customers lost and {FEWEST_EVENTS} kept in the last 13 weeks",
         )
-        winner, model = UNCONTESTED_MODEL, fit_model(UNCONTESTED_MODEL, task)
-    for key, probability, lost in zip(
-        segment.customer_keys[panel.customer[unseen.rows]].tolist(),
-        model.probability(task.lesson.features.take(unseen.rows)).tolist(),
-        unseen.lost_within(HORIZON_WEEKS, segment.is_inferred).tolist(),
-        strict=True,
-    ):
-        yield _prediction("backtest", winner, key, probability) | {"was_lost": lost}
+    lost = unseen.lost_within(HORIZON_WEEKS, segment.is_inferred).tolist()
+    model, every_row = trials[winner].model, task.lesson.features
+    assert model is not None
+    factors = hazard_factors(segment, model, every_row, -HORIZON_WEEKS)
+    probability = trials[winner].probabilities[HORIZON_WEEKS]
+    details = [{"kind": "backtest", "was_lost": each} for each in lost]
+    customers = panel.customer[unseen.rows]
+    yield from _predictions(segment, winner, factors, customers, probability, details)
     return winner
+
+
+def _purchase_trials(
+    segment: Segment, unseen: Cohort, purchases: pa.Table | None
+) -> dict[str, Trial]:
+    if purchases is None or not segment.is_inferred:
+        return {}
+    earlier = purchases.filter(pc.field("week") == -HORIZON_WEEKS).to_pandas()
+    keys = segment.customer_keys[segment.earlier_panel.customer[unseen.rows]]
+    chances = earlier.set_index("customer_key")["silence_probability"].reindex(keys)
+    trial = given_trial(chances.to_numpy(), unseen) if chances.notna().all() else None
+    return {PURCHASE_MODEL: trial} if trial else {}
 
 
 def score_today(segment: Segment, winner: str) -> Iterator[Row]:
@@ -156,19 +195,46 @@ def _scores(
     every_row: Features,
     covariates: Sequence[Covariate],
 ) -> Iterator[Row]:
-    rows = segment.panel.at_risk_in(0)
+    """Today's scores, and the same model's for four weeks ago, which tell who is new to a list."""
+    panel = segment.panel
+    rows = panel.at_risk_in(0)
     if not len(rows):
         return
-    features = every_row.take(rows)
-    for key, probability, reasons in zip(
-        segment.customer_keys[segment.panel.customer[rows]].tolist(),
-        model.probability(features).tolist(),
-        main_reasons(model, features, covariates),
-        strict=True,
-    ):
-        numbered = {f"reason_{number + 1}": text for number, text in enumerate(reasons)}
-        yield _prediction("score", name, key, probability) | numbered
+    factors = hazard_factors(segment, model, every_row, 0)
+    details: list[Row] = [
+        {"kind": "score"} | {f"reason_{number + 1}": text for number, text in enumerate(reasons)}
+        for reasons in main_reasons(model, every_row, rows, covariates)
+    ]
+    probability = model.probability(every_row.take(rows))
+    yield from _predictions(segment, name, factors, panel.customer[rows], probability, details)
+
+    # With no activity a row spans many weeks, in which only the tenure changes.
+    weeks_in = EARLIER_WEEK - panel.week
+    tenure = panel.start + weeks_in
+    rows = np.flatnonzero((weeks_in >= 0) & (tenure < panel.stop) & (tenure > 0))
+    if len(rows):
+        probability = model.probability(replace(every_row.take(rows), tenure=tenure[rows]))
+        details = [{"kind": "earlier_score"}] * len(rows)
+        yield from _predictions(segment, name, factors, panel.customer[rows], probability, details)
 
 
-def _prediction(kind: str, model: str, customer_key: int, probability: float) -> Row:
-    return {"kind": kind, "model": model, "customer_key": customer_key, "probability": probability}
+def _predictions(
+    segment: Segment,
+    model: str,
+    factors: Floats,
+    customers: Integers,
+    probability: Floats,
+    details: Sequence[Row],
+) -> Iterator[Row]:
+    """Of those customers whom this fit scores, each under their own segment."""
+    probability = 1 - (1 - probability) ** factors[customers]
+    for customer, chance, detail in zip(customers, probability.tolist(), details, strict=True):
+        if segment.is_scored is None or segment.is_scored[customer]:
+            own = segment.own_segments
+            yield detail | {
+                "segment": segment.name if own is None else own[customer],
+                "is_shared": own is not None,
+                "model": model,
+                "customer_key": int(segment.customer_keys[customer]),
+                "probability": chance,
+            }

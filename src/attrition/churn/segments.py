@@ -9,11 +9,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from attrition.arrays import Integers
+from attrition.arrays import Flags, Integers
 from attrition.churn.panel import Panel
 
+# The usual rule of thumb for the events that one coefficient needs.
 FEWEST_EVENTS = 10
+# Attributes name a customer by either their key, or their segment and id.
+_IDENTITY = ("segment", "customer_id", "customer_key", "customer")
 SEGMENTS_AT_ONCE = 2  # each holds up to a gigabyte
 
 Row = dict[str, Any]
@@ -29,6 +33,10 @@ class Segment:
     customer_keys: Integers  # By the panel's customer number.
     is_subscription: bool = False  # Its scores come from its renewals.
     is_undated: bool = False  # It has tenures and no calendar.
+    # By customer number, whether their score comes from this fit. None means everyone's does.
+    is_scored: Flags | None = None
+    # By customer number, where this is no real segment but several that share a model.
+    own_segments: NDArray[np.object_] | None = None
 
 
 def split_segments(
@@ -37,7 +45,7 @@ def split_segments(
     """A segment's panel is its `weeks`, or its `spans` if it has no activity."""
     everyone = sample.to_pandas().sort_values("draw")
     everyone["customer"] = everyone["draw"] - 1
-    keyed = attributes.to_pandas().merge(everyone[["segment", "customer_id", "customer"]])
+    keyed = attributes.to_pandas().merge(everyone.filter(_IDENTITY))
     for name, members in everyone.groupby("segment", sort=True):
         has_activity = members["segment_has_activity"].iloc[0]
         is_inferred = bool(members["is_inferred"].iloc[0])
@@ -56,8 +64,19 @@ def split_segments(
             for view in views
         ]
         own = keyed[keyed["segment"] == name]
-        kind = (bool(members[flag].iloc[0]) for flag in ("is_subscription", "is_undated"))
-        yield Segment(str(name), is_inferred, panels[0], panels[-1], own, keys, *kind)
+        is_shared = "own_segment" in members and members["own_segment"].notna().any()
+        yield Segment(
+            name=str(name),
+            is_inferred=is_inferred,
+            panel=panels[0],
+            earlier_panel=panels[-1],
+            attributes=own,
+            customer_keys=keys,
+            is_subscription=bool(members["is_subscription"].iloc[0]),
+            is_undated=bool(members["is_undated"].iloc[0]),
+            is_scored=members["is_scored"].to_numpy(bool) if "is_scored" in members else None,
+            own_segments=members["own_segment"].to_numpy(object) if is_shared else None,
+        )
 
 
 def by_segment(

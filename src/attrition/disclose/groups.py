@@ -84,7 +84,7 @@ GROUPS = {
     "churn__survival": Groups("at_risk", {"survival": "at_risk"}, curve="segment"),
     "churn__warning_horizons": Groups(
         "if(lost > 0, lost, at_risk)",
-        _each("warned_share hindsight_lost_share", "lost")
+        _each("warned_share warned_before_silence_share hindsight_lost_share", "lost")
         | _each("at_risk_alarmed_share hindsight_at_risk_share", "at_risk")
         | {"within_one_week_share": "warned"}
         # These count weeks and years, which no mart holds. Ten weeks a customer is a low guess.

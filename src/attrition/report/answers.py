@@ -155,9 +155,12 @@ def recurring(source: Source) -> Answer | None:
     "What is at risk",
     {
         "churn__revenue_at_risk": "segment basis customers lapsed_customers expected_losses "
-        "expected_value revenue_at_risk revenue_share_without_customer"
+        "revenue_at_risk revenue_share_without_customer"
     },
-    {"churn__calibration": "segment customers predicted lost"},
+    {
+        "churn__calibration": "segment customers predicted lost",
+        "churn__revenue_at_risk": "overdue_customers overdue_yearly_revenue",
+    },
 )
 def at_risk(source: Source) -> Answer | None:
     rows = source.rows("from churn__revenue_at_risk order by segment")
@@ -170,20 +173,19 @@ def at_risk(source: Source) -> Answer | None:
     lost = f"{total('expected_losses'):,.0f}"
     customers = words.count(int(total("customers")), "current customer")
     is_inferred = "inferred" in pluck(rows, "basis")
+    overdue = _overdue(int(total("overdue_customers")), total("overdue_yearly_revenue"))
     figure, unit, revenue, unattributed = lost, "customers, next 13 weeks", "", ""
-    if total("expected_value") > 0:
-        figure, unit = words.amount(total("revenue_at_risk")), "revenue at past spending rates"
-        share = words.percent(total("revenue_at_risk") / total("expected_value"), 0)
-        ignored = "season, trend and who comes back" if is_inferred else "season and trend"
+    if total("revenue_at_risk") > 0:
+        figure, unit = words.amount(total("revenue_at_risk")), "revenue at usual spending rates"
         revenue = (
-            f"Valuing each customer at 13 weeks of their lifetime spending rate puts {figure} at "
-            f"risk, {share} of the value of them all. That is no forecast of lost revenue: it "
-            f"ignores {ignored}."
+            f"Those expected to be lost would usually spend {figure} in 13 weeks. The forecast "
+            "already allows for such losses."
         )
         unattributed = words.without_customer(rows[0].revenue_share_without_customer)
     lapsed = int(total("lapsed_customers"))
     unscored = len(source.marts.segments) - len(rows) if source.segment is None else 0
     text = words.sentences(
+        overdue,
         f"Of {customers}, about {lost} are expected to be lost in the next 13 weeks.",
         INFERRED if is_inferred else "",
         _check_of_scores(source),
@@ -194,6 +196,14 @@ def at_risk(source: Source) -> Answer | None:
     )
     tags = ([] if revenue else ["forecast"]) + (["inferred churn"] if is_inferred else [])
     return Answer(figure, unit, text, tags)
+
+
+def _overdue(customers: int, yearly_revenue: float) -> str:
+    if not customers:
+        return ""
+    worth = f", usually worth {words.amount(yearly_revenue)} a year," if yearly_revenue else ""
+    verb = "is" if customers == 1 else "are"
+    return f"{words.count(customers, 'customer')}{worth} {verb} overdue; see customers__actions."
 
 
 def _check_of_scores(source: Source) -> str:

@@ -108,6 +108,7 @@ class Settings(StrictModel):
     max_retirement_gap: Annotated[float, Field(ge=0, le=1)] = 0.03
     min_predictions: Annotated[int, Field(ge=1, le=10**9)] = 20
     retirement_rules: dict[str, RetirementRule] = {}
+    discount_rate: Annotated[float, Field(ge=0, le=1)] = 0.1
     churn_history_weeks: Annotated[int, Field(ge=26, le=5200)] = 208
     demo_customers: Annotated[int, Field(ge=1, le=50_000)] = 3_000
     teaching: Annotated[bool, Field(strict=True)] = False
@@ -252,6 +253,7 @@ SETTINGS_SCHEMA = pa.schema(
         ("eliminated_state", pa.string()),
         ("max_retirement_gap", pa.float64()),
         ("min_predictions", pa.int32()),
+        ("discount_rate", pa.float64()),
         ("churn_history_weeks", pa.int32()),
         ("churn_sample_weeks", pa.int32()),
         ("settings_json", pa.string()),

@@ -1,5 +1,7 @@
 import pandas as pd
 
+ONE_LIFE = dict.fromkeys(["owns_from", "owns_until"], pd.NaT)
+
 
 def test_weeks_count_each_day_once_and_begin_with_the_sign_up(demo):
     customer = {"segment": "all", "customer_id": "a"}
@@ -8,8 +10,8 @@ def test_weeks_count_each_day_once_and_begin_with_the_sign_up(demo):
     revenue = pd.Series([5, 0, 0, 5, 5, 5, -2, 0])
     activity = {"occurred_on": days, "revenue": revenue, "is_refund": revenue < 0}
     tables = {
-        "stg_activity": customer | activity | {"signal_1": 1, "signal_2": 0, "signal_3": 0},
-        "churn_spells": customer | {"customer_key": [1], "start_week": -3},
+        "churn_activity": customer | activity | {"signal_1": 1, "signal_2": 0, "signal_3": 0},
+        "churn_spells": customer | ONE_LIFE | {"customer_key": [1], "start_week": -3},
         "customer_clock": {"as_of": days[-1:], "months_per_row": pd.array([None], "Int32")},
     }
     weeks = demo.rerun("churn_activity_weeks", **tables).order("week")
@@ -22,8 +24,8 @@ def test_a_row_for_a_whole_month_counts_at_its_end(demo):
     *days, as_of = pd.to_datetime(["2024-02-01", "2024-03-01", "2024-03-31"]).date
     activity = {"occurred_on": days, "revenue": 5, "is_refund": False}
     tables = {
-        "stg_activity": customer | activity | {"signal_1": 0, "signal_2": 0, "signal_3": 0},
-        "churn_spells": customer | {"customer_key": [1], "start_week": -9},
+        "churn_activity": customer | activity | {"signal_1": 0, "signal_2": 0, "signal_3": 0},
+        "churn_spells": customer | ONE_LIFE | {"customer_key": [1], "start_week": -9},
         "customer_clock": {"as_of": [as_of], "months_per_row": 1},
     }
     weeks = demo.rerun("churn_activity_weeks", **tables).order("week")

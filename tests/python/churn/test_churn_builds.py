@@ -28,12 +28,13 @@ def inferred(build, scratch):
         weeks["monthly", number] = range(start, min(start + 4 * random.geometric(0.1), 0), 4)
         weeks["rare", number] = [start, *(w for w in range(start, 0) if random.random() < 0.005)]
     rows = [
-        {"segment": segment, "customer_id": f"c{number}", "occurred_at": day(week), "revenue": 10}
+        {"segment": segment, "customer_id": f"c{number}", "occurred_at": day(week)}
+        | {"revenue": random.integers(1, 30)}  # One price on a rhythm would be a subscription.
         for (segment, number), active in weeks.items()
         for week in active
     ]
     walk_in = {"segment": "rare", "customer_id": None, "occurred_at": day(-3)}
-    rows.append(walk_in | {"revenue": 10 * len(rows) / 4})
+    rows.append(walk_in | {"revenue": sum(row["revenue"] for row in rows) / 4})
     variables = {
         "attrition_as_of": str(AS_OF.date()),
         "attrition_activity": {"path": write_once(scratch / "churn_rhythms.csv", rows)},
@@ -48,7 +49,7 @@ def test_the_demo_scores_exactly_those_who_have_not_churned(demo):
     columns = "select segment, customer_id from"
     pd.testing.assert_frame_equal(
         demo.query(f"{columns} churn__scores order by all"),
-        demo.query(f"{columns} main_internal.stg_customers where churned_on is null order by all"),
+        demo.query(f"{columns} main_internal.churn_lives where not has_churned order by all"),
     )
     assert demo.query("from churn__lapsed_customers").empty
 
@@ -61,14 +62,11 @@ def test_the_demo_is_calibrated_out_of_time(demo):
     )
 
 
-def test_the_scores_come_from_the_winner_at_the_landmark(demo):
-    contest = demo.query(
-        "from churn__model_comparison where split = 'out_of_time' and protocol = 'frozen'"
-    )
-    best = contest.loc[contest.groupby("segment").concordance.idxmax()]
-    assert list(best.index) == list(contest[contest.is_winner].sort_values("segment").index)
+def test_the_scores_come_from_a_winner_that_is_near_the_best_on_later_weeks(demo):
+    winners = demo.query("from churn__model_comparison where is_winner order by segment")
     used = demo.query("select distinct segment, model from churn__scores order by segment")
-    assert list(used.model) == list(best.model)
+    assert list(used.model) == list(winners.model)
+    assert winners.gain_over_best.min() > -0.04
 
 
 def test_the_demo_s_riskiest_decile_lies_inside_its_interval(demo):
@@ -161,11 +159,19 @@ def test_thin_segments_get_a_note_and_stay_in_the_change_points(observed):
     assert ": 0 churned customers" in notes(observed, "no events")
     assert "too few events" in notes(observed, "thirty")
     assert "too short to show a season" in notes(observed, "ordinary")
-    assert "No scores" in notes(observed, "same week")
+    assert "one that the segments share" in notes(observed, "same week") + notes(observed, "thirty")
     statuses = observed.query("from churn__change_points").groupby("segment").status
     assert statuses.size().sum() == len(observed.query("from main_internal.stg_customers"))
     assert set(statuses.get_group("same week")) == {"too_short"}
     assert set(statuses.get_group("no activity")) == {"no_activity"}
+
+
+def test_a_segment_with_few_losses_is_scored_by_the_shared_model(observed):
+    scores = observed.query("from churn__scores")
+    current = observed.query("from main_internal.churn_customers where standing = 'at_risk'")
+    assert scores.groupby("segment").size().equals(current.groupby("segment").size())
+    risk = scores.groupby("segment").churn_probability.mean()
+    assert risk["no events"] < risk["thirty"] / 2
 
 
 def test_regular_invoices_give_even_scores_and_no_alarms(observed):
@@ -180,7 +186,7 @@ def test_lapse_follows_each_segment_s_own_rhythm(inferred):
     assert "yearly" not in set(lapsed.segment)
     assert lapsed[lapsed.segment == "rare"].silent_weeks.min() > 52
     assert set(lapsed[lapsed.segment == "monthly"].lapsed_after_weeks) == {13}
-    assert "No hazard ratios or scores" in notes(inferred, "new")
+    assert "No hazard ratios" in notes(inferred, "new")
 
 
 def test_a_sampled_segment_says_so_and_scores_everyone(inferred):
@@ -213,9 +219,12 @@ def test_online_retail_splits_into_scored_and_lapsed(online_retail):
 
 def test_online_retail_ranks_better_than_recency(online_retail, shared_data):
     backtest = online_retail.query("""
-        select customer_id, probability, was_lost
-        from main_internal.churn_fit join main_internal.churn_spells using (customer_key)
-        where kind = 'backtest'
+        select customer_id, silence_probability as probability, active_weeks_ahead = 0 as was_lost
+        from main_internal.customer_fit
+        join main_internal.customer_histories using (customer_key, week)
+        join main_internal.churn_spells using (customer_key)
+        join main_internal.churn_customer_weeks using (customer_key, week)
+        where week = -13 and not was_lapsed
     """).set_index("customer_id")
     orders = pd.read_csv(
         shared_data / "online_retail_ii/activity.csv",

@@ -106,3 +106,13 @@ def test_strata_must_be_listed_attributes():
         "{attrition_customers: {path: c.csv, attributes: [plan]}, attrition_churn_strata: [pln]}"
     )
     assert "attrition_churn_strata names 'pln'" in settings_table(given)["problem"][0].as_py()
+
+
+def test_a_ratio_that_rests_on_a_handful_of_events_is_withheld():
+    doomed = np.random.default_rng(0).random((1500, 81)) < 0.02
+    segment = simulate(1500, lambda *_: np.where(doomed, 0.9, 0.0002), doomed=doomed)
+    rows = list(estimate_effects(segment, Settings()))
+    found = table(rows, "hazard_ratio")
+    assert "doomed" not in set(found[found.model == "time_varying"].covariate)
+    assert found.coefficient.abs().max() < np.log(100)
+    assert table(rows, "note").reason.str.contains("unstable.*doomed in time_varying").any()

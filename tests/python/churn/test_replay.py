@@ -36,6 +36,11 @@ def weeks(*runs):
     return np.concatenate([np.tile((sessions, tickets), (n, 1)) for sessions, tickets, n in runs])
 
 
+def each_week(running):
+    """Running exposures where every week is alike."""
+    return np.indices(running.shape)[1].astype(float)
+
+
 def shifting_counts(seed):
     random = np.random.default_rng(seed)
     rates = np.repeat(random.gamma(1, [4, 0.5], (4, 2)), random.integers(3, 12, 4), axis=0)
@@ -46,7 +51,7 @@ def shifting_counts(seed):
 def test_one_pass_finds_pelt_s_optimum_for_each_prefix(seed):
     series = shifting_counts(seed)
     running = np.pad(series.cumsum(axis=0), ((1, 0), (0, 0))).T[:, :, None].astype(float)
-    starts = last_changes(running, penalty=8)[:, 0]
+    starts = last_changes(running, each_week(running), penalty=8)[:, 0]
     for end in range(4, len(series) + 1, 5):
         ends = [end]
         while starts[ends[0]]:
@@ -59,7 +64,7 @@ def test_one_pass_finds_pelt_s_optimum_for_each_prefix(seed):
 def test_the_shortlist_never_loses_the_best_start(rate):
     counts = np.random.default_rng(0).poisson(rate, (2, 60, 300)) / 0.7
     running = np.pad(counts.cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
-    gain, starts = np.zeros((61, 300)), last_changes(running, penalty=4)
+    gain, starts = np.zeros((61, 300)), last_changes(running, each_week(running), penalty=4)
     for end in range(1, 61):
         spans = np.arange(end, 0, -1)[:, None]
         scores = sum((log_likelihood(x[end] - x[:end], spans) for x in running), gain[:end])

@@ -55,15 +55,27 @@ def test_thin_segments_keep_their_customers_and_get_a_note(observed, segment, ro
 
 
 def test_with_no_churn_dates_each_table_says_what_it_is_measured_from(online_retail):
-    for mart in ("churn__routes", "churn__warning_horizons", "churn__route_profiles"):
-        labels = online_retail.query(f"select distinct basis, measured_back_from from {mart}")
-        assert labels.to_numpy().tolist() == [["inferred", "last activity"]]
+    ends = {
+        "routes": "last activity",
+        "route_profiles": "last activity",
+        "warning_horizons": "lapse",
+    }
+    for mart, end in ends.items():
+        labels = online_retail.query(
+            f"select distinct basis, measured_back_from from churn__{mart}"
+        )
+        assert labels.to_numpy().tolist() == [["inferred", end]]
     assert online_retail.query("from churn__routes").customers.sum() == 5852
 
 
-def test_online_retail_s_repeat_buyers_get_a_route_though_few_lapse(online_retail):
-    routes = online_retail.query("from churn__routes")
-    assert routes.silhouette.count() >= 2
+def test_online_retail_s_routes_are_learnt_from_repeat_buyers_who_lapsed(online_retail):
+    routes = online_retail.query("from churn__routes where silhouette is not null")
+    assert len(routes) >= 2
+    assert routes.lost.min() >= 50
+    assert routes.lost.sum() == routes.fitted_customers[0]
+    warning = online_retail.query("from churn__warning_horizons where route like 'Frequent%'")
+    assert warning.warned_share[0] > 5 * warning.false_alarm_rate[0] > 0
+    assert online_retail.query("from churn__scores where route_warning_weeks = 0").empty
     # Those seen only briefly are in early life, unless they may be older than the data.
     brief = online_retail.query("""
         select distinct route, cohort = '2009-12-01' as is_opening from churn__change_points
@@ -71,7 +83,6 @@ def test_online_retail_s_repeat_buyers_get_a_route_though_few_lapse(online_retai
         where route in ('Early life', 'Unclassified') order by all
     """)
     assert brief.to_numpy().tolist() == [["Early life", False], ["Unclassified", True]]
-    assert online_retail.query("from run__notes").reason.str.contains("from all customers").any()
 
 
 def test_the_demo_s_routes_give_very_different_warning(demo):

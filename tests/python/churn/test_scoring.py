@@ -13,7 +13,7 @@ from attrition.churn.panel import NEVER
 from attrition.churn.risk.learners import LEARNERS
 from attrition.churn.risk.level import forecast_level
 from attrition.churn.risk.models import fit_model, landmark_task
-from attrition.churn.scoring import score_segment, score_today
+from attrition.churn.scoring import compare_out_of_time, score_segment, score_today
 from attrition.settings import Settings
 
 MODELS = [name for name in LEARNERS if name != "recency"]
@@ -80,6 +80,22 @@ def test_a_backtest_knows_nothing_of_its_future(model):
     np.testing.assert_array_equal(scores(altered, model, -13)[1], scores(segment, model, -13)[1])
 
 
+def test_the_model_is_chosen_without_the_weeks_that_check_it():
+    segment = simulate(800, passing_trouble)
+    panel = segment.panel
+    chosen = set()
+    for sign in (1, -1):
+        # In the last 13 weeks only the newest customers leave, or only the oldest.
+        tenure = (panel.start - panel.week)[np.unique(panel.customer, return_index=True)[1]]
+        leaves = (sign * (tenure - np.median(tenure)) > 10)[panel.customer]
+        event_week = np.where(
+            panel.event_week < -13, panel.event_week, np.where(leaves, -13, NEVER)
+        )
+        rows = compare_out_of_time(with_panel(segment, event_week=event_week))
+        chosen |= set(table(rows, "backtest").model)
+    assert len(chosen) == 1
+
+
 def test_scores_do_not_depend_on_the_currency():
     segment = simulate(800, passing_trouble)
     behaviour = segment.panel.behaviour
@@ -95,7 +111,7 @@ def test_the_main_reason_is_what_raises_the_hazard(model):
     tickets = {"tickets_mean_4w": 2.0 * trouble[panel.customer]}
     rows = score_today(with_panel(segment, behaviour=panel.behaviour | tickets), model)
     scored = table(rows, "score")
-    named = scored.reason_1 == "High tickets lately"
+    named = scored.reason_1 == "Tickets: 2 a week in the last 4 weeks, against a typical 0"
     np.testing.assert_array_equal(named, trouble[scored.customer_key])
 
 

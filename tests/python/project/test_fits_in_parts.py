@@ -75,10 +75,13 @@ def weekly():
         "active_days": random.poisson(np.where(is_worse, 0.5, 3)),
         "signal_1": random.exponential(np.where(is_worse, 2, 0.3)) - 0.1,
     }
+    seasons = {"segment": np.repeat(["a", "b"], 60), "week": week[:120]}
+    seasons |= {"activity_level": random.uniform(0.5, 1.5, 120)}
     return (
         pa.table(windows | {"last_week": np.full(len(KEYS), -1)}),
         pa.table(activity).filter(pc.field("active_days") > 0),
         DIRECTIONS,
+        pa.table(seasons | {"order_size_level": np.ones(120)}),
     )
 
 
@@ -110,6 +113,7 @@ def test_routes_for_a_segment():
     baseline = random.normal(4, 0.1, len(KEYS))
     recent = np.where(KEYS % 2, baseline, random.uniform(0, 1, len(KEYS)))
     same = {"measure": "active_days", "measure_name": "active days", "weeks": 40}
+    same |= {"is_inferred": False}
     levels = pa.table(
         {"segment": SEGMENTS, "customer_key": KEYS, "is_learnt_from": KEYS % 3 > 0}
         | {name: [value] * len(KEYS) for name, value in same.items()}
@@ -131,6 +135,7 @@ def test_risk_for_a_segment(fit, schema):
     people = {"segment": SEGMENTS, "customer_id": KEYS.astype(str)}
     sample = people | {"customer_key": KEYS, "draw": 7 * KEYS % CUSTOMERS + 1}
     sample |= {"is_inferred": KEYS < 0, "segment_has_activity": KEYS < CUSTOMERS}
+    sample |= {"is_subscription": KEYS < 0, "is_undated": KEYS < 0}
     spans = {
         "customer_key": KEYS[panel.customer],
         "week": panel.week,

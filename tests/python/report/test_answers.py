@@ -19,7 +19,8 @@ SUMMARY = """
         true as has_seen_a_year
 """
 AT_RISK = """
-    select *, 'inferred' as basis, 0.148::double as revenue_share_without_customer
+    select *, 'inferred' as basis, 0.148::double as revenue_share_without_customer,
+        20 as overdue_customers, 3000 as overdue_yearly_revenue
     from (values ('a', 100, 7, 10.2, 5000, 400), ('b', 900, 0, 30.2, 1000, 50))
         as given(segment, customers, lapsed_customers, expected_losses, expected_value,
             revenue_at_risk)
@@ -111,14 +112,14 @@ def test_revenue_at_risk_adds_segments_and_says_whom_it_leaves_out():
         cohorts__panel="select 'too small' as segment",
     )
     assert answer.text.startswith(
+        "40 customers, usually worth 6,000 a year, are overdue; see customers__actions. "
         "Of 1,000 current customers, about 40 are expected to be lost in the next 13 weeks. Churn "
         "is inferred: lost means no activity for 13 weeks. Tested on the last 13 weeks, the scores "
-        "expected 8 losses and there were 11. Valuing each customer at 13 weeks of their lifetime "
-        "spending rate puts 450 at risk, 8% of the value of them all. That is no forecast of lost "
-        "revenue: it ignores season, trend and who comes back. Not counted: 7 customers "
+        "expected 8 losses and there were 11. Those expected to be lost would usually spend 450 in "
+        "13 weeks. The forecast already allows for such losses. Not counted: 7 customers "
         "already lapsed. No score could be given in 1 segment."
     )
-    assert (answer.unit, answer.tags) == ("revenue at past spending rates", ["inferred churn"])
+    assert (answer.unit, answer.tags) == ("revenue at usual spending rates", ["inferred churn"])
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_a_route_on_which_nobody_was_lost_has_no_share_warned(published):
     published.execute("update churn__warning_horizons set warned_share = null")
     marts = Marts(published)
     names = warning.read(marts, marts.segments[0])[""].figure["layout"]["yaxis"]["ticktext"]
-    assert names[0] == "All routes<br>none lost"
+    assert names[0] == "All routes<br>not measured"
 
 
 def test_a_chart_names_every_table_that_it_reads(demo):

@@ -1,4 +1,8 @@
-"""Find where each customer's weekly signals changed, and whether they turned bad for good."""
+"""Find where each customer's weekly signals changed, and whether they turned bad for good.
+
+The search is ruptures': Truong, Oudre and Vayatis (2020), "Selective review of offline change point
+detection methods", Signal Processing 167. The penalty is from Schwarz (1978).
+"""
 
 from dataclasses import dataclass
 from itertools import chain
@@ -10,7 +14,7 @@ from numpy.typing import ArrayLike
 from ruptures import KernelCPD
 
 from attrition.arrays import Flags, Floats, Integers
-from attrition.churn.changes.histories import BASELINE_WEEKS, Histories
+from attrition.churn.changes.histories import BASELINE_WEEKS, Batch, Histories
 
 Status = Literal["too_short", "flat", "no_change", "no_deterioration", "deterioration"]
 
@@ -31,12 +35,12 @@ class Detection:
 
 
 def detect_deteriorations(
-    histories: Histories, directions: ArrayLike, min_size: int = 1
+    histories: Histories, directions: ArrayLike, min_size: int = 1, strictness: float = 1
 ) -> list[Detection]:
     """Segment each customer's series, unsmoothed, into runs of constant mean.
 
     `directions` is -1 for a signal whose fall is bad and +1 for one whose rise is bad. Pass whole
-    weeks only: a part week reads as a fall.
+    weeks only: a part week reads as a fall. `strictness` multiplies the penalty for a change.
     """
     directions = np.asarray(directions)
     if directions.shape != histories.values.shape[1:] or {*directions.tolist()} - {-1, 1}:
@@ -45,34 +49,47 @@ def detect_deteriorations(
         raise ValueError("A series has a missing or infinite value; a silent week is zero.")
     found = [Detection("too_short")] * len(histories.length)
     for batch in histories.batches():
-        badness = _standardise(batch.values * directions[:, None, None], batch.inside)
-        detections = _detect(badness, histories.length[batch.customers], min_size)
+        badness = _standardise(_without_exposure(batch) * directions[:, None, None], batch.inside)
+        detections = _detect(badness, histories.length[batch.customers], min_size, strictness)
         for customer, detection in zip(batch.customers.tolist(), detections, strict=True):
             found[customer] = detection
     return found
 
 
+def _average(values: Floats, inside: Flags) -> Floats:
+    # Strictly in order, so that rounding does not depend on the shape of the batch.
+    mean: Floats = values.cumsum(axis=1)[:, -1:] / inside.sum(axis=0)
+    return mean
+
+
+def _without_exposure(batch: Batch) -> Floats:
+    """Take out as much of the season as the customer follows, from none of it to all."""
+    usual = _average(batch.exposure, batch.inside)
+    swing = (batch.exposure - usual) * batch.inside
+    variance = _average(swing * swing, batch.inside)
+    slope = _average(swing * batch.values, batch.inside) / np.maximum(variance, _ROUNDING)
+    in_full = _average(batch.values, batch.inside) / np.maximum(usual, _ROUNDING)
+    adjusted: Floats = batch.values - slope.clip(0, in_full.clip(0)) * swing
+    return adjusted
+
+
 def _standardise(series: Floats, inside: Flags) -> Floats:
     """Unit variance, which is the noise level if nothing changed. A flat signal becomes zero."""
-
-    def average(values: Floats) -> Floats:
-        # Strictly in order, so that rounding does not depend on the shape of the batch.
-        mean: Floats = values.cumsum(axis=1)[:, -1:] / inside.sum(axis=0)
-        return mean
-
-    mean = average(series)
+    mean = _average(series, inside)
     centred = (series - mean) * inside
-    deviation = np.sqrt(average(centred * centred))
+    deviation = np.sqrt(_average(centred * centred, inside))
     scaled: Floats = centred / np.where(deviation > _ROUNDING * abs(mean), deviation, np.inf)
     # Counts often tie two segmentations exactly; rounding keeps units from breaking the tie.
     return scaled.round(9)
 
 
-def _detect(badness: Floats, length: Integers, min_size: int) -> list[Detection]:
+def _detect(badness: Floats, length: Integers, min_size: int, strictness: float) -> list[Detection]:
     """`badness` is signals by weeks by customers."""
     lengths, varying = length.tolist(), badness.any(axis=1).sum(axis=0).tolist()
     # Schwarz's criterion: a change adds one mean for each signal, and its own position.
-    penalties = [(count + 1) * log(weeks) for count, weeks in zip(varying, lengths, strict=True)]
+    penalties = [
+        strictness * (count + 1) * log(weeks) for count, weeks in zip(varying, lengths, strict=True)
+    ]
     search = KernelCPD(kernel="linear", min_size=min_size)
     breakpoints = [
         tuple(map(int, search.fit(series[:weeks]).predict(pen=penalty)[:-1]))

@@ -1,7 +1,7 @@
 """Dense weekly series, from sparse weekly activity."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from attrition.arrays import Flags, Floats, Integers
 
+# Four weeks to form a habit, and four to depart from it.
 MINIMUM_WEEKS = 8
 # The burst that comes with signing up is no habit to fall from.
 BASELINE_WEEKS = 4
@@ -25,16 +26,22 @@ class Batch:
     inside: Flags  # Weeks by customers.
     rows: Integers  # In the histories' values, where inside.
     values: Floats  # Signals by weeks by customers.
+    exposure: Floats  # The same shape.
 
 
 @dataclass(frozen=True)
 class Histories:
-    """Customers in order of key. Their weeks lie end to end in `values`, weeks by signals."""
+    """Customers in order of key. Their weeks lie end to end in `values`, weeks by signals.
+
+    `exposure` has the same shape. Where nothing changes, a value is expected in proportion to it.
+    Without it, every week is alike.
+    """
 
     customer_key: Integers
     first_week: Integers
     length: Integers
     values: Floats
+    exposure: Floats | None = None
 
     @classmethod
     def from_tables(cls, windows: pa.Table, activity: pa.Table, measures: Sequence[str]) -> Self:
@@ -64,17 +71,41 @@ class Histories:
     def first_row(self) -> Integers:
         return self.length.cumsum() - self.length
 
+    @property
+    def owner(self) -> Integers:
+        """For each row, its customer's position."""
+        return np.repeat(np.arange(len(self.length)), self.length)
+
+    @property
+    def position(self) -> Integers:
+        """For each row, its place among its customer's weeks."""
+        return np.arange(len(self.values)) - self.first_row[self.owner]
+
+    def signals(self, columns: Flags) -> Self:
+        exposure = None if self.exposure is None else self.exposure[:, columns]
+        return replace(self, values=self.values[:, columns], exposure=exposure)
+
+    def per_exposure(self, column: int) -> "Histories":
+        """One signal over its exposure, without the weeks that had none."""
+        exposure = np.ones_like(self.values) if self.exposure is None else self.exposure
+        rows = np.flatnonzero(exposure[:, column])
+        length = np.bincount(self.owner[rows], minlength=len(self.length))
+        rates = self.values[rows, column] / exposure[rows, column]
+        return Histories(self.customer_key, self.first_week, length, rates[:, None])
+
     def batches(self) -> Iterator[Batch]:
         """Of the customers with enough weeks to examine."""
         examined, first_row = np.flatnonzero(self.length >= MINIMUM_WEEKS), self.first_row
         by_length = examined[np.argsort(self.length[examined], kind="stable")]
-        signals = np.ascontiguousarray(self.values.T)
+        exposure = np.ones_like(self.values) if self.exposure is None else self.exposure
+        tables = [np.ascontiguousarray(each.T) for each in (self.values, exposure)]
         for start in range(0, len(by_length), _BATCH):
             customers = by_length[start : start + _BATCH]
             week = np.arange(self.length[customers[-1]])[:, None]
             inside = week < self.length[customers]
             rows = (first_row[customers] + week) * inside
-            yield Batch(customers, inside, rows, signals.take(rows, axis=1) * inside)
+            values, exposure = (each.take(rows, axis=1) * inside for each in tables)
+            yield Batch(customers, inside, rows, values, exposure)
 
     def __iter__(self) -> Iterator[Floats]:
         for start, length in zip(self.first_row.tolist(), self.length.tolist(), strict=True):

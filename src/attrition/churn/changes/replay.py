@@ -2,7 +2,8 @@
 
 The hindsight detector scales each series by its whole history and takes one stray ticket in the
 latest week for a change. Here the noise is Poisson, so what is rare for a customer is judged by
-how rare it is.
+how rare it is. A customer's own extra noise divides the deviance, as in quasi-likelihood:
+Wedderburn (1974), Biometrika 61(3).
 """
 
 from collections.abc import Sequence
@@ -13,12 +14,14 @@ import numpy as np
 from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.changes.histories import BASELINE_WEEKS, MINIMUM_WEEKS, Histories
 from attrition.churn.changes.noise import Noise, Scale
-from attrition.churn.changes.partition import last_changes, log_likelihood
+from attrition.churn.changes.partition import EXPOSURE_STEP, last_changes, log_likelihood
 
 # Keeps steady counts to about one alarm in ten years. One stray event scores at most 2 ln(104).
 ALARM_DEVIANCE = 12.0
 # A lower bar keeps an alarm standing, or a borderline one would flicker.
 _HOLD_DEVIANCE = 8.0
+# A customer has recovered once less than this share of their change for the worse is left.
+_RECOVERED = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,23 @@ class Alarms:
     last: Integers
 
 
+@dataclass(frozen=True)
+class _Stretches:
+    """A running total at an onset, at the start of the latest segment, and now."""
+
+    before: Floats
+    until_latest: Floats
+    whole: Floats
+
+    @property
+    def since(self) -> Floats:
+        return self.whole - self.before
+
+    @property
+    def lately(self) -> Floats:
+        return self.whole - self.until_latest
+
+
 def replay(histories: Histories, directions: Integers, scales: Sequence[Scale] = ()) -> Alarms:
     """`directions` is -1 for a signal whose fall is bad and +1 for one whose rise is bad.
 
@@ -48,7 +68,9 @@ def replay(histories: Histories, directions: Integers, scales: Sequence[Scale] =
     can_spike = np.array([each.can_spike for each in scales])
     first_row, standing = histories.first_row, np.zeros(len(histories.values), np.int64)
     for batch in histories.batches():
-        onsets = _standing_onsets((batch.values - floor) / unit, directions, can_spike)
+        # A signal that goes below zero is no count, and does not shrink with a quiet season.
+        exposure = np.where(floor < 0, 1.0, batch.exposure)
+        onsets = _standing_onsets((batch.values - floor) / unit, exposure, directions, can_spike)
         standing[batch.rows[batch.inside]] = onsets[batch.inside]
 
     # No alarm stands in a first week, so a run of rows never spans two customers.
@@ -59,15 +81,25 @@ def replay(histories: Histories, directions: Integers, scales: Sequence[Scale] =
     return Alarms(customer, standing[raised], raised - offset, last - offset)
 
 
-def _standing_onsets(counts: Floats, directions: Integers, can_spike: Flags) -> Integers:
+def _standing_onsets(
+    counts: Floats, exposure: Floats, directions: Integers, can_spike: Flags
+) -> Integers:
     """Weeks by customers: the onset of the alarm that stands as each week ends, or 0 for none."""
     _, weeks, customers = counts.shape
-    from_zero = ((0, 0), (1, 0), (0, 0))
-    running = np.pad(counts.cumsum(axis=1), from_zero)
-    squares = np.pad((counts * counts).cumsum(axis=1), from_zero)
-    elapsed = np.maximum(np.arange(weeks + 1), 1)[:, None]
-    own_dispersion = np.maximum(squares / np.maximum(running, 1e-300) - running / elapsed, 1)
-    changes = last_changes(running, ALARM_DEVIANCE)
+
+    def running_total(series: Floats) -> Floats:
+        return np.pad(series.cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
+
+    def rate(total: Floats, exposed: Floats) -> Floats:
+        return total / np.maximum(exposed, EXPOSURE_STEP)
+
+    running, elapsed = running_total(counts), running_total(exposure)
+    weeks_exposed = running_total((exposure > 0).astype(np.float64))
+    # Pearson's statistic for the weeks so far, for each week that had any exposure.
+    squares = running_total(rate(counts * counts, exposure))
+    pearson = squares * elapsed / np.maximum(running, 1e-300) - running
+    own_dispersion = np.maximum(pearson / np.maximum(weeks_exposed, 1), 1)
+    changes = last_changes(running, elapsed, ALARM_DEVIANCE)
     worse, spiky = directions[:, None], can_spike[:, None]
 
     def at(table: Floats, week: Integers | int, who: Integers) -> Floats:
@@ -76,17 +108,24 @@ def _standing_onsets(counts: Floats, directions: Integers, can_spike: Flags) -> 
 
     def is_alarming(who: Integers, onset: Integers, end: int, bar: float) -> Flags:
         """Some signal is clearly worse since the onset, and its latest segment is no recovery."""
-        before, total = at(running, onset, who), at(running, end, who)
+        latest = np.maximum(changes[end, who], onset)
+        counted, exposed, seen = (
+            _Stretches(at(each, onset, who), at(each, latest, who), at(each, end, who))
+            for each in (running, elapsed, weeks_exposed)
+        )
         deviance = 2 * (
-            log_likelihood(before, onset)
-            + log_likelihood(total - before, end - onset)
-            - log_likelihood(total, end)
+            log_likelihood(counted.before, exposed.before)
+            + log_likelihood(counted.since, exposed.since)
+            - log_likelihood(counted.whole, exposed.whole)
         )
         noise = np.where(spiky, at(own_dispersion, end, who), at(own_dispersion, onset, who))
-        latest = np.maximum(changes[end, who], onset)
-        overall = worse * ((total - before) / (end - onset) - before / onset)
-        lately = worse * ((total - at(running, latest, who)) / (end - latest) - before / onset)
-        clear = (deviance > bar * noise) & (overall > 0) & (lately >= overall / 3)
+        usual = rate(counted.before, exposed.before)
+        overall = worse * (rate(counted.since, exposed.since) - usual)
+        lately = worse * (rate(counted.lately, exposed.lately) - usual)
+        # Someone who carries on as before while everyone else does more has not changed.
+        plain = worse * (rate(counted.since, seen.since) - rate(counted.before, seen.before))
+        is_worse = (overall > 0) & (plain > 0) & (lately >= _RECOVERED * overall)
+        clear = (deviance > bar * noise) & is_worse
         return np.asarray(clear.any(axis=0))
 
     standing = np.zeros((weeks, customers), np.int64)

@@ -2,20 +2,28 @@
 
 `windows` has segment, customer_key, first_week and last_week. `directions` has, for each segment,
 columns of `activity` as measure, measure_name and direction. A direction of 0 is not watched.
+`seasons` is churn_seasons.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.arrays import Integers
-from attrition.churn.changes.hindsight import detect_deteriorations
+from attrition.arrays import Flags, Integers
+from attrition.churn.changes.exposure import ORDER_SIZE, SPEND, watched_histories
+from attrition.churn.changes.hindsight import Detection, detect_deteriorations
 from attrition.churn.changes.histories import Histories
 from attrition.churn.changes.noise import Noise, Scale
 from attrition.churn.changes.replay import replay
+
+# In a customer's own orders. However regular customers are, one missed order is no change, and
+# neither is one that is a third smaller.
+_LEAST_UNITS = {SPEND: 0.5, ORDER_SIZE: 0.1}
+# Spend and order size move together, so they count much of their evidence twice.
+_MONEY_STRICTNESS = 2
 
 DETECTIONS = pa.schema(
     [
@@ -60,12 +68,14 @@ class _Watched:
     label: str
 
 
-def find_deteriorations(windows: pa.Table, activity: pa.Table, directions: pa.Table) -> pa.Table:
+def find_deteriorations(
+    windows: pa.Table, activity: pa.Table, directions: pa.Table, seasons: pa.Table
+) -> pa.Table:
     """One row for each window."""
     tables = [DETECTIONS.empty_table()]
-    for watched in _segments(windows, activity, directions):
+    for watched in _segments(windows, activity, directions, seasons):
         histories = watched.histories
-        found = detect_deteriorations(histories, watched.directions)
+        found = _in_hindsight(watched)
         last_changes = [each.breakpoints[-1] if each.breakpoints else None for each in found]
         columns = [
             histories.customer_key,
@@ -81,8 +91,26 @@ def find_deteriorations(windows: pa.Table, activity: pa.Table, directions: pa.Ta
     return pa.concat_tables(tables)
 
 
+def _in_hindsight(watched: _Watched) -> list[Detection]:
+    """Money is searched apart, since each further signal raises the price of a change in any."""
+    is_money = np.isin(watched.measures, (SPEND, ORDER_SIZE))
+
+    def search(columns: Flags, strictness: float = 1) -> list[Detection]:
+        histories = watched.histories.signals(columns)
+        return detect_deteriorations(histories, watched.directions[columns], strictness=strictness)
+
+    if not is_money.any():
+        return search(~is_money)
+    return [
+        money if money.onset and not behaviour.onset else behaviour
+        for behaviour, money in zip(
+            search(~is_money), search(is_money, _MONEY_STRICTNESS), strict=True
+        )
+    ]
+
+
 def replay_alarms(
-    windows: pa.Table, activity: pa.Table, directions: pa.Table, scales: pa.Table
+    windows: pa.Table, activity: pa.Table, directions: pa.Table, seasons: pa.Table, scales: pa.Table
 ) -> pa.Table:
     """One row for each alarm, which stood from the end of `raised_week` through `last_week`.
 
@@ -90,11 +118,12 @@ def replay_alarms(
     """
     known = {(row.pop("segment"), row.pop("measure")): Scale(**row) for row in scales.to_pylist()}
     tables = [ALARMS.empty_table()]
-    for watched in _segments(windows, activity, directions):
+    for watched in _segments(windows, activity, directions, seasons):
         histories = watched.histories
         if not histories.length.any():
             continue
-        own = [known[watched.segment, measure] for measure in watched.measures]
+        # Order size has no scale where nobody has ordered.
+        own = [known.get((watched.segment, each), Scale(0, 1, False)) for each in watched.measures]
         alarms = replay(histories, watched.directions, own)
         first_week = histories.first_week[alarms.customer]
         weeks = [first_week + week for week in (alarms.onset, alarms.raised, alarms.last)]
@@ -102,12 +131,17 @@ def replay_alarms(
     return pa.concat_tables(tables)
 
 
-def measure_noise(windows: pa.Table, activity: pa.Table, directions: pa.Table) -> pa.Table:
+def measure_noise(
+    windows: pa.Table, activity: pa.Table, directions: pa.Table, seasons: pa.Table
+) -> pa.Table:
     """One row for each watched measure of each customer with a whole week."""
     tables = [NOISE.empty_table()]
-    for watched in _segments(windows, activity, directions):
+    for watched in _segments(windows, activity, directions, seasons):
         for column, measure in enumerate(watched.measures):
-            noise = Noise.measure(watched.histories, column)
+            if measure == ORDER_SIZE:
+                noise = Noise.measure(watched.histories.per_exposure(column), 0)
+            else:
+                noise = Noise.measure(watched.histories, column)
             labels = (watched.segment, measure, int(watched.directions[column]))
             repeated = [[label] * len(noise.weeks) for label in labels]
             tables.append(pa.table([*repeated, *vars(noise).values()], schema=NOISE))
@@ -119,11 +153,15 @@ def pool_noise(noise: pa.Table) -> pa.Table:
     rows = []
     for (segment, measure, direction), own in noise.to_pandas().groupby(NOISE.names[:3]):
         pooled = Noise(*(own[field.name].to_numpy() for field in fields(Noise)))
-        rows.append({"segment": segment, "measure": measure, **vars(Scale.pool(pooled, direction))})
+        scale = Scale.pool(pooled, direction)
+        scale = replace(scale, unit=max(scale.unit, _LEAST_UNITS.get(measure, 0)))
+        rows.append({"segment": segment, "measure": measure, **vars(scale)})
     return pa.Table.from_pylist(rows, schema=SCALES)
 
 
-def _segments(windows: pa.Table, activity: pa.Table, directions: pa.Table) -> Iterator[_Watched]:
+def _segments(
+    windows: pa.Table, activity: pa.Table, directions: pa.Table, seasons: pa.Table
+) -> Iterator[_Watched]:
     for segment in sorted(windows["segment"].unique().to_pylist()):
         is_own = pc.field("segment") == segment
         watched = directions.filter(is_own & (pc.field("direction") != 0))
@@ -133,6 +171,7 @@ def _segments(windows: pa.Table, activity: pa.Table, directions: pa.Table) -> It
             f"{row['measure_name']} {'rising' if row['direction'] > 0 else 'falling'}"
             for row in watched
         )
-        histories = Histories.from_tables(windows.filter(is_own), activity, measures)
-        worse = np.array([row["direction"] for row in watched])
-        yield _Watched(segment, histories, measures, worse, label)
+        worse = [row["direction"] for row in watched]
+        own_windows, own_seasons = windows.filter(is_own), seasons.filter(is_own)
+        histories = watched_histories(own_windows, activity, own_seasons, measures, worse)
+        yield _Watched(segment, histories, measures, np.array(worse), label)

@@ -1,4 +1,9 @@
-"""Cox regression on intervals (start, stop], with delayed entry, strata and clustered errors."""
+"""Cox regression on intervals (start, stop], with delayed entry, strata and clustered errors.
+
+Cox (1972), "Regression models and life-tables", Journal of the Royal Statistical Society B 34(2).
+Intervals follow Andersen and Gill (1982), and clustered errors Lin and Wei (1989).
+scikit-survival's Cox model has no intervals, strata or standard errors.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +18,7 @@ from attrition.churn.cox.partial_likelihood import Design, PartialLikelihood, Ti
 
 DropReason = Literal["constant", "collinear", "infinite", "no_events"]
 
+# Newton needs under ten steps where there is an optimum, and 60 halvings exhaust a double.
 _MAX_ITERATIONS = 100
 _MAX_HALVINGS = 60
 # Newton stops once a full step promises less than this much log likelihood for each event.
@@ -20,6 +26,8 @@ _GAIN_TOLERANCE = 1e-10
 # A column is redundant when it has less than this share of its second moment to itself.
 _RANK_TOLERANCE = 1e-10
 _ROUNDING = 1e-14
+# A direction runs away if its information has fallen to this share, it spans this log ratio, and
+# going as far again loses no more than this much log likelihood.
 _COLLAPSED_SHARE = 0.01
 _LARGE_LOG_RATIO = 5.0
 _NEGLIGIBLE_LOSS = 1e-6

@@ -1,4 +1,7 @@
-"""The Cox partial likelihood and its derivatives at one set of coefficients."""
+"""The Cox partial likelihood and its derivatives at one set of coefficients.
+
+Events in the same week are treated as in Efron (1977) or Breslow (1974).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +18,9 @@ from attrition.churn.cox.risk_sets import RiskSets
 
 Ties = Literal["efron", "breslow"]
 
+# A risk set's total under this would underflow once squared and divided.
 _SMALLEST_SAFE_TOTAL = 1e-100
+# The centre only keeps exponents small, so a rough one will do.
 _ROWS_FOR_CENTRE = 10_000
 
 

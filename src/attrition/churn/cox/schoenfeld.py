@@ -1,4 +1,8 @@
-"""Test whether a Cox model's hazard ratios stay the same over time."""
+"""Test whether a Cox model's hazard ratios stay the same over time.
+
+Grambsch and Therneau (1994), "Proportional hazards tests and diagnostics based on weighted
+residuals", Biometrika 81(3).
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""From a risk score to a probability, by what followed such scores at earlier landmarks."""
+"""From a risk score to a probability, by what followed such scores at earlier landmarks.
+
+Platt's (1999) logistic scaling, with bends. Isotonic regression would tie many scores together.
+"""
 
 from dataclasses import dataclass
 
@@ -10,7 +13,9 @@ from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.panel import HORIZON_WEEKS
 from attrition.churn.risk.level import forecast_level
 
+# Closer together at the top, where the risk rises fastest and the lists are drawn from.
 KNOT_QUANTILES = (0, 0.1, 0.5, 0.8, 0.95, 1)
+# The curve is straight within a hundredth of the scores, so finer cells would change nothing.
 BINS = 100
 LEAST_SLOPE = 1e-3  # A flat stretch would throw the ranking away.
 # Prior standard deviations, in log odds. A slope is for one standard deviation of the score.
@@ -41,11 +46,14 @@ def calibrate(score: Floats, lost: Flags, landmark: Integers, week: int) -> Cali
     cells = np.flatnonzero(np.bincount(cell))
     # Overlapping horizons see the same outcome several times.
     overlap = len(np.unique(weeks % HORIZON_WEEKS))
-    size, losses, total = (np.bincount(cell, each)[cells] / overlap for each in (None, lost, score))
-    pieces = _pieces(total / size, knots) / scale
+    size = np.bincount(cell)[cells] / overlap
+    losses = np.bincount(cell, lost)[cells] / overlap
+    mean_score = np.bincount(cell, score)[cells] / overlap / size
+    pieces = _pieces(mean_score, knots) / scale
     centre = np.average(pieces, axis=0, weights=size)
     inputs = np.column_stack([np.ones(len(cells)), pieces - centre])
-    slopes, group = len(knots) - 1, cells // BINS
+    slopes = len(knots) - 1
+    group = cells // BINS  # Each cell's landmark.
 
     rate = (losses.sum() + 0.5) / (size.sum() + 1)
     bends = np.diff(np.eye(slopes), axis=0)
@@ -61,9 +69,11 @@ def calibrate(score: Floats, lost: Flags, landmark: Integers, week: int) -> Cali
     def loss(scaled: Floats) -> tuple[float, Floats]:
         values = scaled * unit
         odds = logit(rate) + inputs @ values[: 1 + slopes] + values[1 + slopes :][group]
-        miss, pull = size * expit(odds) - losses, penalty @ values
+        miss = size * expit(odds) - losses
+        pull = penalty @ values
         gradient = np.concatenate([miss @ inputs, np.bincount(group, miss)]) + pull
-        return size @ np.logaddexp(0, odds) - losses @ odds + values @ pull / 2, gradient * unit
+        misfit = size @ np.logaddexp(0, odds) - losses @ odds
+        return misfit + values @ pull / 2, gradient * unit
 
     least = np.full(len(unit), -np.inf)
     least[1 : 1 + slopes] = LEAST_SLOPE

@@ -1,4 +1,8 @@
-"""Every model on the same unseen rows: concordance by protocol, Brier score and calibration."""
+"""Every model on the same unseen rows: concordance by protocol, Brier score and calibration.
+
+The integrated Brier score (Graf and others, 1999, Statistics in Medicine 18) and the Kaplan-Meier
+estimate (1958) are scikit-survival's.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -16,6 +20,7 @@ from attrition.churn.risk.learners import LEARNERS, Lesson
 from attrition.churn.risk.models import RiskModel, Task, fit_model, whole_horizon
 from attrition.churn.segments import Row
 
+# Closer together early on, where the curves move most.
 BRIER_WEEKS = (1, 4, 8, 13, 26, 39, 52)
 CALIBRATION_WEEKS = (13, 26, 52)
 FROZEN, UPDATED = "frozen", "updated_weekly"
@@ -25,7 +30,7 @@ FROZEN, UPDATED = "frozen", "updated_weekly"
 class Trial:
     """One model's showing on the unseen rows."""
 
-    model: RiskModel
+    model: RiskModel | None  # None if it was fitted elsewhere.
     risk: Floats
     probabilities: Mapping[int, Floats]  # Of being lost, by horizon in weeks.
     concordances: Mapping[str, Concordance]  # By protocol.
@@ -57,9 +62,18 @@ def run_trials(task: Task, unseen: Cohort) -> dict[str, Trial]:
     return trials
 
 
-def best_at_landmark(trials: Mapping[str, Trial]) -> str:
-    """Of equal models, the simplest."""
-    return max(trials, key=lambda name: trials[name].concordances[FROZEN].value)
+def best_in_training(trials: Mapping[str, Trial]) -> str:
+    """Chosen without the unseen rows, so that they check it fairly. Of equals, the simplest."""
+    found = {name: each.model.training_concordance for name, each in trials.items() if each.model}
+    return max(found, key=lambda name: found[name])
+
+
+def given_trial(probability: Floats, unseen: Cohort) -> Trial | None:
+    """Of a model fitted elsewhere, whose `probability` is that of no event in the horizon."""
+    ranked = concordance(whole_horizon(unseen).duration, unseen.event, -probability)
+    if ranked is None:
+        return None
+    return Trial(None, probability, {HORIZON_WEEKS: probability}, {FROZEN: ranked})
 
 
 def comparison_rows(lesson: Lesson, unseen: Cohort, trials: Mapping[str, Trial]) -> Iterator[Row]:
@@ -79,7 +93,7 @@ def comparison_rows(lesson: Lesson, unseen: Cohort, trials: Mapping[str, Trial])
                 "events": int(unseen.event.sum()),
                 "concordance": own.value,
                 "concordance_error": own.standard_error,
-                "fit_seconds": trial.model.fit_seconds,
+                "fit_seconds": trial.model and trial.model.fit_seconds,
             }
             for label, reference in references.items():
                 if reference is not None:

@@ -1,4 +1,8 @@
-"""Harrell's C, counted week by week, with errors for one score and for a pair of scores."""
+"""Harrell's C, counted week by week, with errors for one score and for a pair of scores.
+
+Harrell and others (1982), "Evaluating the yield of medical tests", JAMA 247(18). scikit-survival
+gives the same value, but no error and no weekly scores, and compares every pair.
+"""
 
 from dataclasses import dataclass
 

@@ -2,6 +2,7 @@
 
 The level is a Gaussian process: a drift, a yearly season, passing shocks and sampling noise. A
 short history cannot tell these apart, so every mix is weighted by how well it explains the past.
+Rasmussen and Williams (2006), Gaussian Processes for Machine Learning, chapters 2, 4 and 5.
 """
 
 from itertools import product
@@ -17,6 +18,7 @@ YEAR = 52.18
 DRIFTS = (0, 0.1, 0.3, 0.8)
 SEASONS = (0, 0.1, 0.25, 0.6)
 SHOCKS = (0.02, 0.08, 0.2)
+# Four years, which show a season several times and keep the matrices small.
 LANDMARKS = 48
 
 
@@ -32,9 +34,11 @@ def forecast_level(landmarks: Integers, levels: Floats, errors: Floats, week: in
     # Until a year has come round, any rise fits a season, which would send the level back to
     # where the data began. A young customer base drifts away from there for good.
     seasons = SEASONS if np.ptp(landmarks) >= int(YEAR) else SEASONS[:1]
-    drift, season, shock = np.square(list(product(DRIFTS, seasons, SHOCKS))).T[:, :, None, None]
+    variances = np.square(list(product(DRIFTS, seasons, SHOCKS)))  # A row for each mix.
+    drift, season, shock = variances.T[:, :, None, None]
     covariance = 1 + drift * walk + season * yearly + shock * shared
     past = covariance[:, :-1, :-1] + shared[:-1, :-1] * np.outer(errors, errors)
     weights = np.linalg.solve(past, levels)
     evidence = -(weights @ levels + np.linalg.slogdet(past)[1]) / 2
-    return float(softmax(evidence) @ (covariance[:, -1, :-1] * weights).sum(axis=1))
+    forecasts = (covariance[:, -1, :-1] * weights).sum(axis=1)
+    return float(softmax(evidence) @ forecasts)

@@ -1,4 +1,9 @@
-"""A fitted risk model: a learner's score, calibrated on customers it has not seen."""
+"""A fitted risk model: a learner's score, calibrated on customers it has not seen.
+
+A landmark is a past week from which the next 13 are predicted, as in van Houwelingen (2007),
+"Dynamic prediction by landmarking in event history analysis", Scandinavian Journal of Statistics
+34(1).
+"""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -12,6 +17,7 @@ from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.design import Covariate, build_design
 from attrition.churn.panel import HORIZON_WEEKS, Cohort, Panel
 from attrition.churn.risk.calibration import Calibration, calibrate
+from attrition.churn.risk.concordance import concordance
 from attrition.churn.risk.learners import (
     LEARNERS,
     Features,
@@ -22,12 +28,18 @@ from attrition.churn.risk.learners import (
 )
 from attrition.churn.segments import FEWEST_EVENTS, Segment
 
+# More folds cost more fits, and the average of three is already steady.
 FOLDS = 3
 # With this many events for each covariate Cox coefficients overfit too little to need folds.
 AMPLE_EVENTS_PER_COVARIATE = 20
+# A variance of this many scores is within a few hundredths of that of all.
 ROWS_FOR_VARIANCE = 2_000
+# The customary split, which leaves enough on both sides.
 HELD_OUT_IN_TEN = 3
+# A year covers every renewal date, and a snapshot says little beyond it.
 LONGEST_FOLLOW_UP = 52
+# The last two years of landmarks choose the model, since it must suit the business as it is now.
+LANDMARKS_FOR_CHOICE = 24
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,8 @@ class RiskModel:
     sign: int
     calibrations: Mapping[int, Calibration]  # By horizon in weeks.
     fit_seconds: float
+    # Within landmarks, on the folds' unseen customers. It uses no week that the lesson does not.
+    training_concordance: float = 0.5
 
     def risk(self, features: Features) -> Floats:
         """Higher where the customer is likelier to be lost."""
@@ -95,7 +109,18 @@ def fit_model(name: str, task: Task, horizons: Sequence[int] = (HORIZON_WEEKS,))
             landmark = lesson.landmark[known]
             calibrations[weeks] = calibrate(sign * unseen[known], lost, landmark, task.week)
     seconds = time.thread_time() - began + sum(fold.seconds for fold in folds)
-    return RiskModel(scorers, sign, calibrations, seconds)
+    return RiskModel(scorers, sign, calibrations, seconds, _within_landmarks(unseen, lesson))
+
+
+def _within_landmarks(scores: Floats, lesson: Lesson) -> float:
+    """The landmarks' concordances, each weighted by its events."""
+    cohort, total, events = lesson.cohort, 0.0, 0
+    for landmark in np.unique(lesson.landmark)[-LANDMARKS_FOR_CHOICE:]:
+        own = lesson.landmark == landmark
+        if found := concordance(cohort.duration[own], cohort.event[own], scores[own]):
+            total += found.value * cohort.event[own].sum()
+            events += cohort.event[own].sum()
+    return float(total / events) if events else 0.5
 
 
 def landmark_task(segment: Segment, week: int) -> Task | None:

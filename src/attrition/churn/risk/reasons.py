@@ -2,64 +2,82 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import logit
 
-from attrition.arrays import Floats
+from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.design import Covariate
-from attrition.churn.meanings import Meaning, meaning_of
+from attrition.churn.meanings import TENURE, meaning_of
 from attrition.churn.risk.learners import Features
 from attrition.churn.risk.models import RiskModel
 
 REASONS = 3
 # Below this factor on the odds a theme is not worth a mention.
 LEAST_ODDS_RATIO = 1.1
-TENURE = Meaning("tenure", "Longer tenure than most", "Shorter tenure than most")
 
 
 def main_reasons(
-    model: RiskModel, features: Features, covariates: Sequence[Covariate]
+    model: RiskModel, every_row: Features, rows: Integers, covariates: Sequence[Covariate]
 ) -> list[list[str]]:
-    """Up to three for each customer, strongest first.
+    """Up to three for each of `rows`, strongest first, in the customer's own figures.
 
     A theme's covariates are reset together, since one of them alone would be covered by the rest.
     """
-    meanings = [
-        *(covariate.meaning for covariate in covariates),
-        TENURE,
-        meaning_of("silent_weeks"),
-    ]
+    features = every_row.take(rows)
+    meanings = [*(each.meaning for each in covariates), TENURE, meaning_of("silent_weeks")]
     values = np.column_stack([features.matrix, features.tenure, features.silent_weeks])
-    typical = np.quantile(values, 0.5, axis=0, method="lower")
-    odds = _log_odds(model, features)
+    given = [each.given[rows] for each in covariates if each.given is not None]
+    given += [features.tenure, features.silent_weeks]
+    # Levels are set against their mix, or the commonest could never be a reason.
+    is_level = [each.dtype == object for each in given]
+    typical = np.where(is_level, values.mean(axis=0), np.quantile(values, 0.5, 0, method="lower"))
     departures = (values - typical) / values.std(axis=0).clip(1e-12)
+    odds = _log_odds(model, features)
 
-    rises, words = [], []
+    rises, leads = [], []
     for theme in dict.fromkeys(meaning.theme for meaning in meanings):
         members = np.array([meaning.theme == theme for meaning in meanings])
-        reset = np.where(members, typical, values)
-        usual = replace(
-            features,
-            matrix=reset[:, :-2],
-            tenure=reset[:, -2].astype(np.int64),
-            silent_weeks=reset[:, -1],
-        )
-        rise = odds - _log_odds(model, usual)
-        # Name the member that departs furthest in the direction that goes with a rise.
-        own = departures[:, members]
-        pull = own * ((own - own.mean(axis=0)) * rise[:, None]).mean(axis=0)
-        lead = np.flatnonzero(members)[np.where(own == 0, -np.inf, pull).argmax(axis=1)]
-        is_high = departures[np.arange(len(lead)), lead] > 0
-        phrases = np.array([[meaning.low, meaning.high] for meaning in meanings], dtype=object)
-        # With none on that side there is nothing true to say.
-        rises.append(rise * ((pull.max(axis=1) > 0) | (members.sum() == 1)))
-        words.append(phrases[lead, is_high.astype(int)])
+        rise = odds - _log_odds(model, _with_values(features, np.where(members, typical, values)))
+        lead, is_true = _leading_member(departures[:, members], rise)
+        rises.append(rise * is_true)
+        leads.append(np.flatnonzero(members)[lead])
 
     strongest = np.argsort(-np.array(rises), axis=0, kind="stable")[:REASONS]
     matters = np.take_along_axis(np.array(rises), strongest, 0) >= np.log(LEAST_ODDS_RATIO)
-    chosen = np.take_along_axis(np.array(words), strongest, 0)
-    return [texts[keep].tolist() for texts, keep in zip(chosen.T, matters.T, strict=True)]
+    columns = np.take_along_axis(np.array(leads), strongest, 0)
+    medians = [_median(each) for each in given]
+    return [
+        [meanings[column].words(given[column][row], medians[column]) for column in own[keep]]
+        for row, (own, keep) in enumerate(zip(columns.T, matters.T, strict=True))
+    ]
+
+
+def _with_values(features: Features, values: Floats) -> Features:
+    matrix, tenure, silent_weeks = values[:, :-2], values[:, -2], values[:, -1]
+    return replace(
+        features, matrix=matrix, tenure=tenure.astype(np.int64), silent_weeks=silent_weeks
+    )
+
+
+def _leading_member(departures: Floats, rise: Floats) -> tuple[Integers, Flags]:
+    """The member of a theme that departs furthest in the direction that goes with a rise.
+
+    Also whether there is one: with none on that side, there is nothing true to say.
+    """
+    centred = departures - departures.mean(axis=0)
+    direction = (centred * rise[:, None]).mean(axis=0)
+    pull = departures * direction
+    lead = np.where(departures == 0, -np.inf, pull).argmax(axis=1)
+    return lead, (pull.max(axis=1) > 0) | (departures.shape[1] == 1)
+
+
+def _median(given: NDArray[Any]) -> float:
+    """Of the numbers. Text has none."""
+    numbers = given[np.isfinite(given)] if given.dtype.kind in "fiu" else np.empty(0)
+    return float(np.quantile(numbers, 0.5, method="lower")) if len(numbers) else np.nan
 
 
 def _log_odds(model: RiskModel, features: Features) -> Floats:

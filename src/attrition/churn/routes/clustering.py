@@ -1,4 +1,8 @@
-"""K-means, with k chosen by silhouette among the clusterings that survive resampling."""
+"""K-means, with k chosen by silhouette among the clusterings that survive resampling.
+
+Silhouettes: Rousseeuw (1987). Stability under the bootstrap: Hennig (2007), "Cluster-wise
+assessment of cluster stability", here by the adjusted Rand index of Hubert and Arabie (1985).
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,16 +15,20 @@ from threadpoolctl import ThreadpoolController
 
 from attrition.arrays import Floats, Integers
 
+# The usual bounds, under which clusters are taken to be unstable, or no structure at all.
 STABILITY_FLOOR = 0.75
 SILHOUETTE_FLOOR = 0.25
+# Nobody can act on more routes, or on a smaller one.
 _MOST_CLUSTERS = 8
 _SMALLEST_CLUSTER = 10
+# Past these, more customers, resamples or starts cost time and no longer move the answer.
 _MOST_FITTED = 5_000
 _MOST_IN_SILHOUETTE = 2_000
 _BOOTSTRAPS = 12
 _STARTS = 8
 # Silhouettes this close are a tie, which the finer clustering wins.
 _NEAR_BEST = 0.9
+# From this silhouette up, clusters hardly overlap and the best size can be trusted.
 _CLEARLY_APART = 0.6
 
 _thread_pools = cache(ThreadpoolController)

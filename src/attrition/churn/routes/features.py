@@ -10,8 +10,11 @@ from attrition.arrays import Flags, Floats
 # Added to both sides of a ratio, so that a rare buyer's chance silence is not a fade.
 _PRIOR_DAYS_A_WEEK = 0.5
 # Any fall past this counts alike. Otherwise only the deepest fades would cluster together.
-_DEEPEST_FALL = 0.5
+_DEEPEST_FALL = 0.55
+# A customer's habits start from this many typical weeks, so that a short history is not extreme.
 _PRIOR_WEEKS = 4
+# Added to a level, as a share of the typical one, so that levels near zero all count alike.
+_LEVEL_CUSHION = 0.3
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ class Trait:
     turn: str | None = None  # Whichever of the two names is a change for the worse.
 
 
-def find_traits(measures: Mapping[str, Levels], lost: Flags) -> list[Trait]:
+def find_traits(
+    measures: Mapping[str, Levels], lost: Flags, is_inferred: bool = False
+) -> list[Trait]:
     """Traits of every customer, keeping those in which the `lost` differ."""
     days = measures["active_days"]
     signals = [
@@ -63,11 +68,13 @@ def find_traits(measures: Mapping[str, Levels], lost: Flags) -> list[Trait]:
             habits.append(_habit(signal, days, measures.get("spend", days), lost))
     # Habits have no known link to loss, so together they count as one trait.
     habits = [replace(habit, weight=len(habits) ** -0.5) for habit in habits]
-    traits = [*_engagement(engagement, lost), *turns, *habits]
+    if is_inferred and "spend" in measures:
+        turns.append(_smaller_orders(measures["spend"], days))
+    traits = [*_engagement(engagement, lost, is_inferred), *turns, *habits]
     return [trait for trait in traits if trait.values[lost].std() > trait.least_spread]
 
 
-def _engagement(measures: list[Levels], lost: Flags) -> list[Trait]:
+def _engagement(measures: list[Levels], lost: Flags, is_inferred: bool) -> list[Trait]:
     """The customer's own earlier level, and the last 12 weeks against it, in active days."""
     typical = float(measures[0].overall[lost].mean())
     if typical == 0:
@@ -75,11 +82,17 @@ def _engagement(measures: list[Levels], lost: Flags) -> list[Trait]:
     in_days = [typical / measure.overall[lost].mean() for measure in measures]
     baseline = np.mean([m.baseline * x for m, x in zip(measures, in_days, strict=True)], axis=0)
     recent = np.mean([m.recent * x for m, x in zip(measures, in_days, strict=True)], axis=0)
-    level = np.log(baseline + 0.3 * typical)
-    kept = _kept(recent, baseline, _PRIOR_DAYS_A_WEEK, "steady", "fading")
+    if is_inferred:
+        # A rare buyer's best stretch is luck, and would make everyone seem to fade.
+        baseline = np.where(measures[0].overall < _PRIOR_DAYS_A_WEEK, measures[0].overall, baseline)
+    level = np.log(baseline + _LEVEL_CUSHION * typical)
+    # With no churn date a route ends at the last activity, and those who did not fade just stopped.
+    steady = "sudden stop" if is_inferred else "steady"
+    kept = _kept(recent, baseline, _PRIOR_DAYS_A_WEEK, steady, "fading")
     if _share_one_rhythm(measures[0], lost):
         return [kept]
-    return [Trait(level, float(level[lost].mean()), "strong start", "low intensity", 0.15), kept]
+    names = ("frequent", "occasional") if is_inferred else ("strong start", "low intensity")
+    return [Trait(level, float(level[lost].mean()), *names, 0.15), kept]
 
 
 def _share_one_rhythm(days: Levels, lost: Flags) -> bool:
@@ -96,12 +109,21 @@ def _kept(recent: Floats, baseline: Floats, prior: float, high: str, low: str) -
     return Trait(share, (1 + _DEEPEST_FALL) / 2, high, low, 0.08, turn=low)
 
 
+def _smaller_orders(spend: Levels, days: Levels) -> Trait:
+    """Spend for each active day in the last weeks, over the same in all the customer's weeks."""
+    usual = spend.overall / np.maximum(days.overall, 1e-12)
+    late = (spend.latest + spend.recent) / np.maximum(days.latest + days.recent, 1e-12)
+    share = np.divide(late, usual, out=np.ones_like(late), where=usual > 0)
+    name = "smaller orders"
+    return Trait(share.clip(_DEEPEST_FALL, 1), 1.0, name, name, 0.08, turn=name)
+
+
 def _decline(signal: Levels, lost: Flags) -> Trait:
     size = _size(signal, lost)
     # A signal that can be negative is measured up from its lowest level.
     floor = min(signal.recent.min(), signal.baseline.min(), 0)
     names = f"steady {signal.name}", f"falling {signal.name}"
-    return _kept(signal.recent - floor, signal.baseline - floor, 0.3 * size, *names)
+    return _kept(signal.recent - floor, signal.baseline - floor, _LEVEL_CUSHION * size, *names)
 
 
 def _surge(signal: Levels, lost: Flags) -> Trait:

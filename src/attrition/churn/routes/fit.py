@@ -11,6 +11,7 @@ from attrition.churn.routes.clustering import Clustering, cluster, nearest
 from attrition.churn.routes.features import Levels, find_traits
 from attrition.churn.routes.naming import name_routes
 
+# Enough for five of the smallest clusters. SQL's copy is the macro churn_fewest_for_routes.
 FEWEST = 50
 
 SCHEMA = pa.schema(
@@ -32,7 +33,8 @@ def fit_routes(levels: pa.Table, directions: pa.Table) -> pa.Table:
         own = levels.filter(is_own).sort_by("customer_key")
         customers = own.filter(pc.field("measure") == "active_days")
         measures = _measures(own, directions.filter(is_own))
-        if found := find_routes(measures, customers["is_learnt_from"].to_numpy()):
+        is_inferred = customers["is_inferred"][0].as_py()
+        if found := find_routes(measures, customers["is_learnt_from"].to_numpy(), is_inferred):
             routes, clustering = found
             quality = (clustering.silhouette, clustering.stability, clustering.fitted)
             columns = [customers["customer_key"], routes, *([x] * len(routes) for x in quality)]
@@ -40,9 +42,11 @@ def fit_routes(levels: pa.Table, directions: pa.Table) -> pa.Table:
     return pa.concat_tables(tables)
 
 
-def find_routes(measures: Mapping[str, Levels], lost: Flags) -> tuple[list[str], Clustering] | None:
+def find_routes(
+    measures: Mapping[str, Levels], lost: Flags, is_inferred: bool = False
+) -> tuple[list[str], Clustering] | None:
     """Each customer's route, or None where the lost fall into no stable, nameable groups."""
-    if lost.sum() < FEWEST or not (traits := find_traits(measures, lost)):
+    if lost.sum() < FEWEST or not (traits := find_traits(measures, lost, is_inferred)):
         return None
     points = np.column_stack(
         [(t.values - t.usual) * t.weight / t.values[lost].std() for t in traits]

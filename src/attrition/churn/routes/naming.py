@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from attrition.arrays import Floats
 from attrition.churn.routes.features import Trait
 
+# In standard deviations. A centre any nearer the usual value would not deserve the name.
 _NOTABLE = 0.5
 
 

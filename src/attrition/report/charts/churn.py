@@ -64,18 +64,19 @@ def priority_list(source: Source) -> Views:
         ("priority_rank", "Rank", "count"),
         ("customer_id", "Customer", "text"),
         ("churn_probability", "Chance of loss", "percent"),
-        *([("expected_value", "Past spend per 13 weeks", "amount")] if has_value else []),
+        *([("expected_value", "Expected in 13 weeks", "amount")] if has_value else []),
         *([("priority", "At risk", "amount")] if has_value else []),
         ("last_active_on", "Last active", "unbroken"),
-        ("reason_1", "What raises the score", "text"),
+        ("reason_1", "Why", "text"),
         ("likely_route", "Likely route", "text"),
         ("route_warning_weeks", "Usual warning, weeks", "number"),
     ]
     answer = at_risk.read(source.marts, source.segment)
     caption = words.sentences(
         answer.text if answer else INFERRED if basis_tags(rows[0]) else "",
-        "The rank is the chance of loss in 13 weeks" + (" times past spend." if has_value else "."),
-        "It does not say who can be won back.",
+        "The rank is the chance of loss in 13 weeks"
+        + (" times usual spend." if has_value else "."),
+        "It does not say who can be won back. The lists to contact are in customers__actions.",
         f"The list and its download hold the first {limit:,}; churn__scores has all {scored:,}."
         if scored > limit
         else "",

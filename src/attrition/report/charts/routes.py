@@ -142,7 +142,7 @@ def false_alarms(source: Source) -> Views:
 
 def _share_warned(row: Row) -> str:
     if row.warned_share is None:
-        return "none lost"
+        return "not measured"
     return f"{words.percent(row.warned_share, 0)} warned"
 
 

@@ -1,0 +1,70 @@
+{{ config(enabled=attrition.is_on('churn')) }}
+
+{% set days_in_quarter = 7 * attrition.churn_horizon() %}
+
+with forecasts as (
+    {% if attrition.is_on('forecast') %}
+        select
+            totals.segment,
+            totals.metric,
+            totals.existing_cohorts,
+            {{ attrition.days_between('clock.as_of', 'periods.period') }} as first_day,
+            {{ attrition.days_between('clock.as_of', 'periods.period_end') }} as last_day
+        from {{ ref('attrition', 'forecast__totals') }} as totals
+        inner join {{ ref('attrition', 'periods') }} as periods on totals.period = periods.period
+        cross join {{ ref('attrition', 'customer_clock') }} as clock
+    {% else %}
+        select
+            cast(null as string) as segment,
+            cast(null as string) as metric,
+            cast(null as double) as existing_cohorts,
+            0 as first_day,
+            0 as last_day
+    {% endif %}
+),
+
+quarters as (
+    select {{ attrition.integer_range(1, 4) }} as quarter_ahead
+),
+
+-- A period's forecast is spread evenly over its days.
+overlaps_in_days as (
+    select
+        forecasts.*,
+        quarters.quarter_ahead,
+        forecasts.last_day - forecasts.first_day + 1 as period_days,
+        least(forecasts.last_day, {{ days_in_quarter }} * quarters.quarter_ahead)
+        - greatest(forecasts.first_day - 1, {{ days_in_quarter }} * (quarters.quarter_ahead - 1))
+            as shared_days
+    from forecasts
+    cross join quarters
+    where forecasts.metric in ('revenue', 'active_customers')
+),
+
+totals as (
+    select
+        segment,
+        metric,
+        quarter_ahead,
+        cast(sum(shared_days) as double) / {{ days_in_quarter }} as covered_share,
+        cast(sum(cast(existing_cohorts * shared_days / period_days as decimal(38, 9))) as double)
+            as forecast
+    from overlaps_in_days
+    where shared_days > 0 and existing_cohorts is not null
+    group by segment, metric, quarter_ahead
+),
+
+sizes as (
+    select
+        segment,
+        count(*) as customers
+    from {{ ref('attrition', 'customer_histories') }}
+    where week = 0 and is_in_forecast
+    group by segment
+)
+
+select
+    totals.*,
+    sizes.customers
+from totals
+inner join sizes on totals.segment = sizes.segment

@@ -1,0 +1,1 @@
+"""What each customer is expected to spend, and their chance of staying silent."""

@@ -79,6 +79,9 @@ def guess_input(headers: Sequence[str]) -> str:
             and guess_columns(input_name, headers).keys() >= telling
         ):
             return input_name
+    # With any other column, they may be orders whose customer has an unusual header.
+    if len(headers) == len(guess_columns("earlier_totals", headers)) == 2:
+        return "earlier_totals"
     signed_up_at, churned_at = as_customers.get("signed_up_at"), as_customers.get("churned_at")
     has_own_dates = {signed_up_at, churned_at} - {None, as_activity.get("occurred_at")}
     # Orders are created and cancelled too, but have a number, or a further date such as "Paid at".

@@ -101,6 +101,7 @@ usual:
     has left, cancelled, canceled, is cancelled, is canceled, lost, lapsed,
   ]
   date: [day, rate date, month]
+  month: [period, date]
   rate: [exchange rate, fx rate]
   prediction_id: [id]
   model_id: [model]

@@ -68,6 +68,7 @@ def draft(init, tmp_path):
             "attrition_exchange_rates",
             "date=Day currency=Currency rate=FX_Rate",
         ),
+        ("Period,Sales", "attrition_earlier_totals", "month=Period revenue=Sales"),
         ("id,Signup_Date", "attrition_customers", "customer_id=id signed_up_at=Signup_Date"),
         (
             "Kundennummer;Bestelldatum;Umsatz",

@@ -59,6 +59,9 @@ def propose(history: History, plan: Plan, company: Proposal | None = None) -> Pr
             {name: each for name, each in made.items() if each is not None and each.ndim == axes}
             for axes in (2, 1)
         )
+        if apart and metric == REVENUE and known.past:
+            # The earlier totals held the dominant customers too.
+            apart = replace(apart, cells=apart.cells * known.past.hindsight)
         proposal[metric] = Candidates(known, cells, totals, apart if metric == REVENUE else None)
     return proposal
 

@@ -64,7 +64,7 @@ def with_unseen(made: Estimate, level: str, blend: Blend) -> Estimate:
             shares = np.nan_to_num(ratio(apart.cells, apart.cells.sum(axis=0)))
             variance += shares * np.diag(apart.covariance)
     else:
-        deviations = share * blend.total
+        deviations = share * (blend.total + (apart.cells.sum(axis=0) if apart else 0))
         years = np.abs(steps[:, None] - steps) / per_year
         covariance = np.outer(deviations, deviations) * 0.5 ** (years / SEASON_HALF_LIFE_YEARS)
         if apart:

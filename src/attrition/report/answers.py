@@ -88,8 +88,10 @@ def _track_record(row: Row, grain: str) -> str:
             f"{words.percent(row.last_year_wape)}."
         )
     untested = ""
-    if row.backtest_periods < row.periods or not row.has_seen_a_year:
-        untested = "The replays cover less than lies ahead, so go by the range and not by these."
+    if not row.has_seen_a_year:
+        untested = "The data covers under a year, so these errors say nothing of the rest of it."
+    elif row.backtest_periods < row.periods:
+        untested = "No replay reaches as far ahead as the forecast does."
     return words.sentences(f"{replays}.", simple, untested)
 
 

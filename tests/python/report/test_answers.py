@@ -64,7 +64,7 @@ def test_the_headline_is_all_revenue_and_doubts_errors_from_under_a_year():
     answer = answer_from(forecast__summary=f"{SUMMARY} union all {total}")
     assert (answer.figure, answer.unit) == ("1.40 million", "total revenue, next 12 months")
     assert answer.text.endswith(
-        "go by the range and not by these. It includes revenue with no customer, 14.8% so far."
+        "nothing of the rest of it. It includes revenue with no customer, 14.8% so far."
     )
 
 

@@ -167,7 +167,12 @@ def _schedule(
     segments = {}
     for name, earliest in _first_origins(histories, first_seen).items():
         origins = sorted({*tested[name], first.origin - 1, first.origin})
-        segments[name] = Segment(histories[name], [o for o in origins if o >= earliest], earliest)
+        segments[name] = Segment(
+            histories[name],
+            [o for o in origins if o >= earliest],
+            earliest,
+            histories[name].first_period,
+        )
     return segments, sorted({origin for each in tested.values() for origin in each})
 
 
@@ -202,7 +207,9 @@ def _forecast_guests(
     for name, revenue in guests.items():
         history = replace(reading.as_history(revenue, first_period, origins[-1]), earlier=earlier)
         earliest = max(revenue.first_period, first_origin)
-        segments[name] = Segment(history, [o for o in origins if o >= earliest], earliest)
+        segments[name] = Segment(
+            history, [o for o in origins if o >= earliest], earliest, revenue.first_period
+        )
     company = forecast_company(segments, first_period, replace(plan, pins={}, handovers={}), spread)
     totals = {
         name: total_metrics(segments[name].history, made, first_period)

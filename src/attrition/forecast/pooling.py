@@ -11,9 +11,11 @@ from attrition.forecast.triangle import Triangle
 
 def can_pool(segments: Sequence[History]) -> bool:
     """Ready-made triangles may differ in their metrics, lack cells, or hold ratios alone."""
-    first = segments[0]
+    first, earliest = segments[0], min(each.first_period for each in segments)
     return first.sizes is not None or all(
         each.direct == first.direct
+        and each.share_cohorts(*each.direct)
+        and each.first_period in (earliest, each.metrics[each.direct[0]].births[0])
         and not RATIOS.keys() & set(each.direct)
         and not any(np.isnan(each.totals(metric)).any() for metric in each.direct)
         for each in segments

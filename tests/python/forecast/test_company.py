@@ -145,3 +145,13 @@ def test_contracts_that_have_missed_get_a_range_and_a_pin_overrules_them():
     assert_allclose(of_kind(pinned, "total").query("metric == 'mrr'").forecast, 850)
     weights = of_kind(pinned, "member").query("metric == 'mrr'")
     assert pd.Series(weights.weight.values, weights.candidate).to_dict() == {"last_three": 1}
+
+
+@pytest.mark.parametrize("late", [4, 5, 8])
+def test_triangles_that_begin_apart_add_up_to_their_company(late):
+    first = cells_of({"seats": simulate(0, 10, 50)["orders"]}, [0, 1, 2, 6, 9], is_triangle=True)
+    other = cells_of({"seats": simulate(1, 10, 50)["orders"]}, range(late, 10), is_triangle=True)
+    totals = of_kind(fit(pa.concat_tables([first, renamed(other, "late")]), horizon=3), "total")
+    by_segment = totals.dropna(subset="segment").groupby("horizon").forecast
+    assert set(by_segment.count()) == {2}
+    assert_allclose(by_segment.sum(), totals[totals.segment.isna()].forecast)

@@ -29,6 +29,10 @@ class Segment:
     history: History
     origins: list[int]  # those from which it is forecast, earliest first
     first_origin: int  # the earliest from which it could be
+    first_period: int
+
+    def has_begun(self, origin: int) -> bool:
+        return self.first_period <= origin
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,7 @@ def forecast_company(
     if is_pooled:
         first_origin = min(each.first_origin for each in segments.values())
         company = Replay(partial(_pooled, segments, plan), plan, first_period, first_origin)
-        # While there was only one segment, it was the company.
-        shared = [o for o in origins if sum(o in each.origins for each in segments.values()) > 1]
+        shared = [origin for origin in origins if _is_shared(list(segments.values()), origin)]
         with one_blas_thread():
             whole = {origin: company.draft(origin) for origin in shared}
     draft = partial(
@@ -78,10 +81,14 @@ def forecast_company(
     return CompanyForecast(published, {key: own[key] for key in own if key[1] in led})
 
 
+def _is_shared(segments: Sequence[Segment], origin: int) -> bool:
+    """Whether several segments had begun, and each has a forecast. A lone one is the company."""
+    begun = [each for each in segments if each.has_begun(origin)]
+    return len(begun) > 1 and all(origin in each.origins for each in begun)
+
+
 def _pooled(segments: Mapping[str, Segment], plan: Plan, origin: int) -> History:
-    begun = [
-        each.history.as_of(origin) for each in segments.values() if each.first_origin <= origin
-    ]
+    begun = [each.history.as_of(origin) for each in segments.values() if each.has_begun(origin)]
     return pool([without_gaps(each, plan.per_year) for each in begun])
 
 

@@ -41,7 +41,9 @@ renewals as (
 
 select
     renewals.*,
-    renewals.renews_on <= clock.as_of as is_overdue
+    -- A payment that is due today has the rest of the day to come.
+    renewals.renews_on < clock.as_of
+    or (renewals.renews_on = clock.as_of and renewals.has_failed_payment) as is_overdue
 from renewals
 cross join {{ ref('attrition', 'customer_clock') }} as clock
 order by renewals.renews_on, renewals.segment, renewals.customer_id

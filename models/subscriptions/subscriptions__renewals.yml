@@ -30,4 +30,4 @@ models:
       - name: has_failed_payment
         data_type: boolean
         description: Whether an attempt to collect this renewal has failed.
-      - {name: is_overdue, data_type: boolean, description: "Whether the bill is due already, and not yet given up on."}
+      - {name: is_overdue, data_type: boolean, description: "Whether the bill is late or has failed, and is not yet given up on."}

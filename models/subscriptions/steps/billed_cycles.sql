@@ -116,8 +116,15 @@ awaited as (
             case when followed.failed_on is null then 0 else {{ retry_days }} end,
             -- Too few renewals show nothing of the latest ones.
             case when patience.renewals >= 100 then patience.days else {{ retry_days }} end,
-            -- The last day's bills may not all be in.
-            case when clock.as_of_period_index > clock.last_complete_period_index then 1 else 0 end
+            -- The last day's bills may not all be in, and are not if most of them are missing.
+            case
+                when clock.as_of_period_index > clock.last_complete_period_index then 1
+                when avg(case
+                    when followed.next_bill_on = clock.as_of
+                        then cast(followed.is_continued as integer)
+                end) over (partition by followed.segment) < 0.5 then 1
+                else 0
+            end
         )) as given_up_on,
         clock.as_of
     from followed

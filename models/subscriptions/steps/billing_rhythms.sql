@@ -7,6 +7,8 @@
 {% set least_regular_share = 0.6 %}
 {# Even a yearly plan is renewed by more. A shop with a few standing orders is under it. #}
 {% set least_repeating_share = 0.25 %}
+{# The most by which a yearly contract is commonly raised at its renewal. #}
+{% set usual_rise = 0.15 %}
 {% set fewest_regular = 6 %}
 {# With fewer customers and repeats than this, a segment follows the company. #}
 {% set enough_to_differ = 30 %}
@@ -44,6 +46,11 @@ gaps as (
             as gap_at_amount,
         case
             when {{ attrition.is_same_price('amount', 'lag(amount) over in_order') }}
+                then {{ attrition.days_between('lag(occurred_on) over in_order', 'occurred_on') }}
+            when
+                amount between lag(amount) over in_order
+                and {{ 1 + usual_rise }} * lag(amount) over in_order
+                and occurred_on > lag(occurred_on) over in_order + 350
                 then {{ attrition.days_between('lag(occurred_on) over in_order', 'occurred_on') }}
         end as gap_at_price
     from sales

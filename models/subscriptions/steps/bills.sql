@@ -1,6 +1,13 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
 {% set retry_days = attrition.retry_days() %}
+{% set is_four_weekly = 'rhythms.rhythm = 1 and rhythms.is_month_four_weeks' %}
+{% set days_off = 'abs(' ~ attrition.days_between('earlier.due_on', 'later.starts_on') ~ ')' %}
+{# Where all are billed on one day of the month, a first payment covers only the days until it. #}
+{% set is_lead_in -%}
+    earlier.is_first and earlier.is_doubtful and not later.is_doubtful and later.cycle_months = 1
+    and later.starts_on < earlier.due_on and later.mrr > earlier.mrr
+{%- endset %}
 {% set customer = 'segment, customer_id' %}
 
 with billing_rows as (
@@ -33,8 +40,9 @@ payments as (
             case when rhythms.rhythm > 0 then first_attempts.attempted_on end,
             billing_rows.billed_on
         ) as starts_on,
-        rhythms.rhythm as cycle_months,
-        case when rhythms.rhythm = 0 then 7 else 0 end as cycle_days,
+        case when {{ is_four_weekly }} then 0 else rhythms.rhythm end as cycle_months,
+        case when {{ is_four_weekly }} then 28 when rhythms.rhythm = 0 then 7 else 0 end
+            as cycle_days,
         rhythms.is_doubtful
     from billing_rows
     inner join {{ ref('attrition', 'payment_rhythms') }} as rhythms
@@ -92,8 +100,19 @@ numbered as (
             partition by {{ customer }}, starts_on, mrr
             order by due_on, billed_on, paid, subscription_id nulls last, plan nulls last
         ) as copy_number,
-        case when cycle_months = 0 then 3 when cycle_months = 1 then 15 else 45 end as leeway
+        starts_on = min(starts_on) over (partition by {{ customer }}) as is_first,
+        coalesce(
+            is_doubtful and starts_on + 3 < lag(due_on) over in_order
+            and mrr < lag(mrr) over in_order,
+            false
+        ) as is_extra,
+        case
+            when cycle_months = 0 then cast(floor(cycle_days / 2) as integer)
+            when cycle_months = 1 then 15
+            else 45
+        end as leeway
     from both_kinds
+    window in_order as (partition by {{ customer }} order by starts_on asc, mrr desc, due_on asc)
 ),
 
 -- A bill is renewed by one that starts within its leeway, if neither has a better match.
@@ -103,7 +122,7 @@ matches as (
         later.bill_key as next_key,
         case when {{ attrition.is_same_price('later.mrr', 'earlier.mrr') }} then 0 else 100 end
         + case when later.is_doubtful then 5 else 0 end
-        + abs({{ attrition.days_between('earlier.due_on', 'later.starts_on') }})
+        + case when {{ is_lead_in }} then 0 else {{ days_off }} end
         + abs(earlier.copy_number - later.copy_number) / 100 as distance
     from numbered as earlier
     inner join numbered as later
@@ -111,7 +130,9 @@ matches as (
     where
         earlier.changed_on is null and later.starts_on > earlier.starts_on
         and later.due_on > earlier.due_on
-        and abs({{ attrition.days_between('earlier.due_on', 'later.starts_on') }}) <= earlier.leeway
+        and ({{ days_off }} <= earlier.leeway or {{ is_lead_in }})
+        -- Two prorations a month apart are no subscription.
+        and not (earlier.is_extra and later.is_extra)
 ),
 
 ranked as (

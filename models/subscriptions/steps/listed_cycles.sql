@@ -29,7 +29,9 @@ cycles as (
 -- The file holds each latest price. The bills, if there are any, show how the price got there.
 matched as (
     select
-        cycles.*,
+        cycles.subscription_key,
+        cycles.cycle_number,
+        cycles.starts_on,
         billed.mrr as billed_mrr,
         billed.failed_on,
         row_number() over (
@@ -47,22 +49,64 @@ matched as (
             and coalesce(cycles.ends_on > billed.starts_on, true)
 ),
 
+-- A proration splits a cycle in two, each with its price.
+pieces as (
+    select
+        subscription_key,
+        cycle_number,
+        starts_on as priced_from,
+        billed_mrr,
+        failed_on
+    from matched
+    where nearness = 1
+    union all
+    select
+        cycles.subscription_key,
+        cycles.cycle_number,
+        billed.starts_on as priced_from,
+        max(billed.mrr) as billed_mrr,
+        min(billed.failed_on) as failed_on
+    from cycles
+    inner join {{ ref('attrition', 'billed_cycles') }} as billed
+        on
+            cycles.segment = billed.segment and cycles.customer_id = billed.customer_id
+            and coalesce(cycles.subscription_id = billed.subscription_id, true)
+            and cycles.due_on = billed.due_on and cycles.cycle_months = billed.cycle_months
+    where
+        billed.source = 'invoices' and billed.starts_on > cycles.starts_on
+        and coalesce(cycles.ends_on > billed.starts_on, true)
+    group by cycles.subscription_key, cycles.cycle_number, billed.starts_on
+),
+
+split as (
+    select
+        cycles.*,
+        pieces.priced_from,
+        pieces.billed_mrr,
+        pieces.failed_on
+    from cycles
+    inner join pieces
+        on
+            cycles.subscription_key = pieces.subscription_key
+            and cycles.cycle_number = pieces.cycle_number
+),
+
 priced as (
     select
         *,
+        lag(priced_from) over backwards as priced_until,
         coalesce(mrr * (billed_mrr / first_value(billed_mrr) over backwards), mrr, billed_mrr, 0)
             as cycle_mrr,
         row_number() over backwards = 1 as is_latest
-    from matched
-    where nearness = 1
-    window backwards as (partition by subscription_key order by cycle_number desc)
+    from split
+    window backwards as (partition by subscription_key order by priced_from desc)
 ),
 
 ended as (
     select
         *,
         case
-            when not is_latest then due_on
+            when not is_latest then priced_until
             when ends_on <= as_of then ends_on
         end as cycle_ends_on
     from priced
@@ -77,16 +121,17 @@ select
     cycle_days,
     cycle_mrr as mrr,
     case
+        when priced_from > starts_on then 0
         -- The bill that could not be collected is the last one.
         when
             is_latest and ends_on <= as_of and ends_on < least(due_on, starts_on + 31)
             and {{ attrition.is_failed_payment('churn_reason') }} then 0
         else cycle_mrr * {{ attrition.months_in_cycle() }}
     end as billed,
-    starts_on,
+    priced_from as starts_on,
     due_on,
     cycle_ends_on as ends_on,
-    starts_on as known_from,
+    priced_from as known_from,
     cycle_ends_on as known_until,
     case when not is_changed then ends_on end as leaves_on,
     case when not is_changed then notice_on end as notice_on,

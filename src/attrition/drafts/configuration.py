@@ -9,7 +9,7 @@ from attrition.drafts.amounts import settle_currency, settle_minor_units, settle
 from attrition.drafts.cells import Cells, Export, open_export, shared_headers
 from attrition.drafts.customer import settle_customer
 from attrition.drafts.draft import Draft
-from attrition.drafts.headers import guess_columns, is_utc, usual_header, vague_header
+from attrition.drafts.headers import guess_columns, is_utc, spaced, usual_header, vague_header
 from attrition.drafts.layouts import apply_layout, recognise
 from attrition.drafts.periods import settle_periods
 from attrition.drafts.refunds import settle_refund_column, settle_refund_rows
@@ -140,6 +140,14 @@ def _rated_currencies(drafts: dict[str, Draft], exports: dict[str, list[Export]]
     return {currency.upper() for currency in cells.values(rates.columns["currency"]) if currency}
 
 
+def _take_months_mrr(draft: Draft) -> None:
+    """On a row for each month, a monthly price is that month's revenue."""
+    is_monthly = re.search(r"\b(month|period)\b", spaced(draft.columns.get("occurred_at", "")))
+    is_unpriced = draft.columns.keys().isdisjoint({"revenue", "unit_price"})
+    if is_monthly and is_unpriced and (mrr := usual_header("monthly_revenue", draft.headers)):
+        draft.columns["revenue"] = mrr
+
+
 def _look_at_activity(draft: Draft, exports: Sequence[Export], known_as: str | None) -> None:
     if not draft.headers:
         return
@@ -148,6 +156,7 @@ def _look_at_activity(draft: Draft, exports: Sequence[Export], known_as: str | N
         settle_periods(draft)
     if day := vague_header("occurred_at", draft.headers):
         draft.columns.setdefault("occurred_at", day)
+    _take_months_mrr(draft)
     wanted = {
         *draft.columns.values(),
         *(layout.headers_in(draft.headers) if layout else ()),

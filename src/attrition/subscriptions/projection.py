@@ -98,11 +98,15 @@ class Business:
         has_notice = held.leaves_on < NEVER
         kept = 1.0 * (period_ends < held.leaves_on[:, None])
         alive, begins = np.ones(len(held)), np.maximum(held.starts_on, self.day)
+        # If most of today's renewals are still to come, the export was taken before they were.
+        has_renewed = (held.starts_on == self.day) & (held.spell_starts_on < self.day)
+        is_day_unfinished = (held.due_on == self.day).sum() > has_renewed.sum()
         for ahead in range(NEVER):
             due = held.renewal(ahead)
             if begins.min() > period_ends[-1]:
                 break
             to_go = due - np.maximum(held.starts_on, self.day)
+            to_go += is_day_unfinished & (due == self.day)
             chance = expit(odds + self.hazard.tenure_odds(held, ahead))
             chance = news.update(chance, to_go, (held.failed_on < NEVER) & (ahead == 0))
             chance = np.where(has_notice, 0, chance)

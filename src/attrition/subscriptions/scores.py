@@ -113,7 +113,7 @@ def _standing(held: Cycles, row: int, day: int) -> str:
         return f"Gave notice; the {plan} ends on {_day(held.leaves_on[row])}"
     if held.failed_on[row] < NEVER:
         return f"The payment due on {due} for the {plan} failed"
-    if held.due_on[row] <= day:
+    if held.due_on[row] < day:
         return f"The payment due on {due} for the {plan} has not come"
     if held.due_on[row] > day + HORIZON_DAYS:
         return f"The {plan} is paid until {due}"

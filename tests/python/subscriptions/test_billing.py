@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from subscriptions.subscription_files import invoice, later, mrr_by_month, pays, regulars, saved
 
+from attrition.drafts.configuration import draft_configuration
 from attrition.errors import InputError
 
 MOVES = ["new_mrr", "reactivation_mrr", "expansion_mrr", "contraction_mrr", "churned_mrr"]
@@ -43,6 +44,21 @@ def payers(replay_sql, tmp_path_factory):
         *pays("back", "2024-01-12", 2, 10),
         *pays("back", "2024-09-12", 4, 10),
     ]
+    rows += pays("stub_first", "2024-01-22", 1, 12.9) + pays("stub_first", "2024-02-01", 11, 40)
+    rows += pays("four_weekly", "2024-01-02", 14, 36, months=0, days=28)
+    rows += pays("own_yearly_price", "2024-04-09", 1, 8400)
+    for n in range(3):
+        rows += pays(f"fee{n}", "2024-09-03", 4, 10) + pays(f"fee{n}", "2024-09-03", 1, 99)
+        rows += pays(f"rise{n}", "2024-09-04", 3, 70) + pays(f"rise{n}", "2024-12-04", 1, 80)
+    for month, amount in enumerate([25, 25, 50, 50, 125, 125, 200]):
+        rows += pays("seats", later("2024-06-08", month), 1, amount)
+    for month, amount in enumerate([20.1, 20.5, 20.7] * 4):
+        rows += pays("same_by_chance", later("2024-01-08", month), 1, amount)
+    rows += pays("two_prorations", "2024-08-02", 2, 300)
+    rows += pays("two_prorations", "2024-09-15", 1, 113)
+    rows += pays("two_prorations", "2024-10-02", 1, 500)
+    rows += pays("two_prorations", "2024-10-20", 1, 77)
+    rows += pays("two_prorations", "2024-11-02", 2, 700)
     drifting = pays("abroad", "2024-01-09", 12, 0)
     rows += [row | {"revenue": 60 + turn / 10} for turn, row in enumerate(drifting)]
     return replay_sql(saved(tmp_path_factory.mktemp("payers"), "activity", rows))
@@ -57,6 +73,11 @@ def payers(replay_sql, tmp_path_factory):
         ("yearly_once", "yearly", 100),
         ("goes_yearly", "yearly", 35),
         ("abroad", "monthly", 61.1),
+        ("same_by_chance", "monthly", 20.7),
+        ("four_weekly", "28-day", 39),
+        ("own_yearly_price", "yearly", 700),
+        ("rise0", "monthly", 80),
+        ("seats", "monthly", 200),
     ],
 )
 def test_a_rhythm_comes_from_own_payments_or_from_others(payers, customer, interval, mrr):
@@ -73,6 +94,9 @@ def test_a_rhythm_comes_from_own_payments_or_from_others(payers, customer, inter
         ("fee_in_first", [40] * 12),
         ("goes_yearly", [40] * 4 + [35] * 8),
         ("back", [10, 10, 10, 10, 10, 10]),
+        ("stub_first", [40] * 12),
+        ("fee0", [10] * 4),
+        ("two_prorations", [300, 300, 700, 700, 700]),
     ],
 )
 def test_payments_give_each_month_its_mrr(payers, customer, by_month):
@@ -134,6 +158,29 @@ def test_a_yearly_price_is_known_before_anyone_has_renewed(replay_sql, tmp_path)
     assert mrr_by_month(replayed)["2024-12"] == 40 + 3 * 8
 
 
+def test_yearly_contracts_that_rise_at_each_renewal_recur(replay_sql, tmp_path):
+    rows = [
+        row | {"revenue": round(1200 * n * 1.1**year, 2)}
+        for n in range(1, 5)
+        for year, row in enumerate(pays(f"c{n}", "2022-03-01", 3, 0, months=12))
+    ]
+    assert mrr_by_month(replay_sql(saved(tmp_path, "activity", rows)))["2024-12"] == 1210
+
+
+def test_an_export_taken_before_the_days_renewals_loses_nobody(replay_sql, tmp_path):
+    rows = [row for n in range(40) for row in pays(f"c{n}", "2024-01-31", 11 + (n < 4), 10)]
+    outlook = replay_sql(saved(tmp_path, "activity", rows)).query("from subscriber_outlook")
+    assert outlook.state.tolist() == ["active"] * 40
+    assert outlook.churn_probability.max() < 0.1
+
+
+def test_a_table_of_each_months_mrr_builds_from_its_draft(replay_sql, tmp_path):
+    rows = pd.DataFrame(regulars()).set_axis(["customer_id", "month", "mrr"], axis=1)
+    rows.assign(month=rows.month.dt.strftime("%Y-%m")).to_csv(tmp_path / "mrr.csv", index=False)
+    variables = draft_configuration([str(tmp_path / "mrr.csv")]).variables()
+    assert list(mrr_by_month(replay_sql(variables)).values()) == [40] * 12
+
+
 def test_failed_payments_are_told_from_cancellations(replay_sql, tmp_path):
     paid = [*regulars(), *pays("card", "2024-01-05", 5, 30), *pays("chose", "2024-01-05", 5, 20)]
     paid += pays("dunning", "2024-01-22", 11, 10)
@@ -171,7 +218,24 @@ def invoiced(replay_sql, tmp_path_factory):
         *monthly_invoices("next_bill", "2024-06-11", 7, 90),
         *monthly_invoices("restarts", "2024-03-11", 2, 30, subscription_id="s"),
         invoice("restarts", "2024-04-26", "2025-04-26", 285, subscription_id="s"),
+        *monthly_invoices("week_left", "2024-10-11", 1, 31),
+        invoice("week_left", "2024-11-04", "2024-11-11", 14),
+        invoice("week_left", "2024-11-04", "2024-11-11", -7),
+        *monthly_invoices("week_left", "2024-11-11", 2, 62),
+        invoice("months_left", "2024-09-05", "2025-09-05", 365),
+        invoice("months_left", "2024-11-05", "2025-09-05", 608),
+        invoice("months_left", "2024-11-05", "2025-09-05", -304),
+        invoice("stub", "2024-10-18", "2024-11-01", 14),
+        *monthly_invoices("stub", "2024-11-01", 2, 31),
+        invoice("inclusive_parts", "2024-10-22", "2024-10-31", 10),
+        invoice("inclusive_parts", "2024-11-01", "2024-11-30", 31),
+        invoice("inclusive_parts", "2024-11-16", "2024-11-30", 15.5),
+        invoice("inclusive_parts", "2024-12-01", "2024-12-31", 62),
+        *monthly_invoices("coupon", "2024-10-06", 3, 50),
+        *monthly_invoices("coupon", "2024-10-06", 2, -20),
     ]
+    weeks = [later("2024-10-10", days=28 * turn) for turn in range(4)]
+    rows += [invoice("four_weekly", *weeks[n : n + 2], 36) for n in range(3)]
     arrears = monthly_invoices("arrears", "2024-01-01", 11, 70)
     rows += [row | {"occurred_at": row["period_end"]} for row in arrears]
     rows = [row | {"status": "paid"} for row in rows]
@@ -192,6 +256,12 @@ def invoiced(replay_sql, tmp_path_factory):
         ("restarts", [30] + [25] * 9),
         ("arrears", [70] * 12),
         ("on_terms", [80] * 4),
+        ("week_left", [31, 62, 62]),
+        ("months_left", [365 / 12] * 2 + [730 / 12] * 2),
+        ("stub", [31] * 3),
+        ("inclusive_parts", [31, 62, 62]),
+        ("coupon", [30, 30, 50]),
+        ("four_weekly", [39] * 3),
     ],
 )
 def test_invoices_give_each_month_its_mrr(invoiced, customer, by_month):
@@ -200,6 +270,12 @@ def test_invoices_give_each_month_its_mrr(invoiced, customer, by_month):
         "order by period_index"
     )
     assert held.mrr.tolist() == pytest.approx(by_month, rel=0.01)
+
+
+def test_a_part_of_a_cycle_is_no_plan_of_its_own_and_no_loss(invoiced):
+    for customer in ("week_left", "months_left", "stub", "inclusive_parts"):
+        cycles = cycles_of(invoiced, customer)
+        assert (cycles.billing_interval.nunique(), cycles.leaves_on.count()) == (1, 0)
 
 
 def listed(customer, started, **more):
@@ -257,6 +333,17 @@ def test_bills_give_listed_subscriptions_their_history_of_prices(replay_sql, tmp
     )
     replayed = replay_sql(variables | saved(tmp_path, "activity", with_tax))
     assert list(mrr_by_month(replayed).values()) == [40 + 50] * 6 + [40 + 120] * 6
+
+
+def test_an_upgrade_in_the_current_cycle_leaves_the_past_as_it_was(replay_sql, tmp_path):
+    bills = [
+        invoice("a", "2024-09-05", "2025-09-05", 1095),
+        invoice("a", "2024-11-05", "2025-09-05", 912),
+        invoice("a", "2024-12-20", "2024-12-20", 5),
+    ]
+    rows = [listed("a", "2024-09-05", amount=2190, interval="year")]
+    variables = saved(tmp_path, "subscriptions", rows) | saved(tmp_path, "activity", bills)
+    assert list(mrr_by_month(replay_sql(variables)).values()) == [91.25, 91.25, 182.5, 182.5]
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,40 @@ both_kinds as (
     from {{ ref('attrition', 'invoiced_periods') }}
 ),
 
+segments as (
+    select distinct segment from {{ ref('attrition', 'billing_rows') }}
+),
+
+gaps as (
+    select
+        segments.segment,
+        calendar.day,
+        max({{ attrition.add_months('months.last_month', 1) }}) as resumed_on
+    from {{ ref('attrition', 'empty_months') }} as months
+    inner join segments on coalesce(months.segment = segments.segment, true)
+    inner join {{ ref('attrition', 'calendar') }} as calendar
+        on
+            months.first_month <= calendar.day
+            and calendar.day < {{ attrition.add_months('months.last_month', 1) }}
+    group by segments.segment, calendar.day
+),
+
+-- A month with no rows at all is missing from the export, so a bill due in it is taken as paid.
+bridged as (
+    select
+        {% for column in [
+            'segment', 'customer_id', 'subscription_id', 'plan', 'billed_on', 'starts_on',
+            'changed_on', 'cycle_months', 'cycle_days', 'mrr', 'paid', 'is_doubtful', 'is_invoice',
+        ] %}
+            both_kinds.{{ column }},
+        {% endfor %}
+        coalesce(
+            {{ attrition.next_renewal('both_kinds.due_on', 'gaps.resumed_on') }}, both_kinds.due_on
+        ) as due_on
+    from both_kinds
+    left join gaps on both_kinds.segment = gaps.segment and both_kinds.due_on = gaps.day
+),
+
 numbered as (
     select
         *,
@@ -111,7 +145,7 @@ numbered as (
             when cycle_months = 1 then 15
             else 45
         end as leeway
-    from both_kinds
+    from bridged
     window in_order as (partition by {{ customer }} order by starts_on asc, mrr desc, due_on asc)
 ),
 

@@ -30,6 +30,24 @@ by_segment as (
     group by segment
 ),
 
+takings as (
+    select
+        periods.segment,
+        sum(cast(periods.revenue as decimal(38, 8))) as revenue
+    from {{ ref('attrition', 'renewal_periods') }} as periods
+    group by periods.segment
+),
+
+bills as (
+    select
+        cycles.segment,
+        sum(cycles.billed) as billed
+    from {{ ref('attrition', 'subscription_cycles') }} as cycles
+    inner join {{ ref('attrition', 'customer_clock') }} as clock
+        on cycles.starts_on >= clock.first_activity_on
+    group by cycles.segment
+),
+
 facts as (
     select
         by_segment.*,
@@ -37,10 +55,13 @@ facts as (
         segments.has_price_history,
         segments.is_subscription,
         segments.is_revenue_scheduled,
+        2 * takings.revenue < bills.billed as lacks_bills,
         settings.billing in ('auto', 'recurring') as is_inferred
     from by_segment
     inner join {{ ref('attrition', 'subscription_segments') }} as segments
         on by_segment.segment = segments.segment
+    left join takings on by_segment.segment = takings.segment
+    left join bills on by_segment.segment = bills.segment
     cross join {{ ref('attrition', 'settings') }} as settings
 ),
 
@@ -73,6 +94,15 @@ notes as (
         'The invoices or payments, as attrition_activity.' as needed
     from facts
     where is_revenue_scheduled and (is_subscription or not has_prices)
+
+    union all
+    select
+        segment,
+        'Revenue is that of the activity, which is under half of what the subscriptions were due '
+        || 'to be billed.' as reason,
+        'The invoices or payments among the activity.' as needed
+    from facts
+    where lacks_bills and not is_revenue_scheduled
 
     union all
     select

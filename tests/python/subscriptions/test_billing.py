@@ -362,3 +362,18 @@ def test_a_row_that_cannot_be_right_is_named(replay_sql, tmp_path, written, mess
     rows.append(listed("a", "2024-12-20", **written))
     with pytest.raises(InputError, match=message):
         replay_sql(saved(tmp_path, "subscriptions", rows)).query("from subscriptions__mrr")
+
+
+def test_months_missing_from_the_export_lose_nobody(replay_sql, tmp_path):
+    rows = [row for n in range(56) for row in pays(n, later("2024-01-01", days=n % 28), 12, 10)]
+    rows = [row for row in rows if row["occurred_at"].month not in (6, 7)]
+    assert set(mrr_by_month(replay_sql(saved(tmp_path, "activity", rows))).values()) == {560}
+
+
+def test_activity_that_lacks_the_bills_is_pointed_out(replay_sql, tmp_path):
+    fees = pays("a", "2024-01-10", 1, 5) + pays("a", "2024-12-20", 1, 7)
+    variables = saved(tmp_path, "subscriptions", [listed("a", "2024-01-10")])
+    notes = replay_sql(variables | saved(tmp_path, "activity", fees)).query(
+        "from subscription_notes"
+    )
+    assert notes.reason.str.contains("under half of what").any()

@@ -49,6 +49,7 @@ models:
         +persist_docs: {relation: false, columns: false}
     subscriptions: *marts_and_steps
     forecast: *marts_and_steps
+    plans: *marts_and_steps
     churn: *marts_and_steps
     customers: *marts_and_steps
     audit: *marts_and_steps

@@ -73,6 +73,12 @@ models:
       <<: *internal
       enabled: *forecast_is_on
 
+  - name: plan_levers
+    description: One row for each scenario, or for each period for which it plans new customers.
+    config:
+      <<: *internal
+      enabled: *forecast_is_on
+
   - name: churn_fit
     description: Model comparisons, scores, backtest scores and notes for every segment, told apart by `kind`.
     config: &in_churn

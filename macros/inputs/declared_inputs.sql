@@ -90,6 +90,16 @@ earlier_totals:
     month: {kind: period, required: true, filled: true}
     revenue: {kind: amount, required: true}
 
+acquisition_cost:
+  summary: "What one new customer costs, or a file of spend: period, channel, spend."
+  turns_on: []
+  columns:
+    period: {kind: period, required: true, filled: true}
+    period_grain: {kind: grain, required: true, key: period}
+    spend: {kind: amount, required: true, filled: true}
+    channel: {kind: label}
+    segment: {kind: label}
+
 cohorts:
   summary: "A ready-made triangle: cohort, age, metric, value."
   turns_on: [periods, triangle, forecast]

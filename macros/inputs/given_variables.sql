@@ -13,11 +13,16 @@
         {% do given.update({'attrition_' ~ name: var('attrition_' ~ name)}) %}
     {% endfor %}
     {# An input that turns nothing on must stop the build if it is alone, not join the demo. #}
-    {% for name in inputs if given.get('attrition_' ~ name) is not none %}
+    {% for name in inputs if given.get('attrition_' ~ name) is not none and given['attrition_' ~ name] is not number %}
         {{ return(given) }}
     {% endfor %}
     {% for name, input in inputs.items() if 'demo' in input and attrition.is_demo() %}
         {% do given.update({'attrition_' ~ name: input.demo}) %}
+    {% endfor %}
+    {# The demo asks these questions, so that their tables have something to show. #}
+    {% set examples = {'target': {'revenue': 2200000}, 'acquisition_cost': 150, 'margin': 0.5} %}
+    {% for name, example in examples.items() if attrition.is_demo() %}
+        {% do given.setdefault('attrition_' ~ name, example) %}
     {% endfor %}
     {{ return(given) }}
 {% endmacro %}

@@ -77,6 +77,7 @@ exposures:
       - ref('attrition', 'forecast__cohorts')
       - ref('attrition', 'forecast__backtests')
       - ref('attrition', 'forecast__coverage')
+      - ref('attrition', 'plan__target')
       - ref('attrition', 'deep_age__deep_age_diagnostics')
       - ref('attrition', 'deep_age__deep_age_methods')
       - ref('attrition', 'forecast_grid__selection_strategies')

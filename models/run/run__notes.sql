@@ -5,6 +5,8 @@
     ('audit', 'audit_notes'),
     ('forecast', 'cohort_notes'),
     ('forecast', 'forecast_notes'),
+    ('churn', 'lifetime_notes'),
+    ('forecast', 'plan_notes'),
     ('churn', 'churn_notes'),
     ('churn', 'churn_route_notes'),
 ] %}

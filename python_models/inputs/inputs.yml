@@ -9,6 +9,7 @@ models:
   - {name: read_customers, description: *reader}
   - {name: read_exchange_rates, description: *reader}
   - {name: read_earlier_totals, description: *reader}
+  - {name: read_acquisition_cost, description: *reader}
   - {name: read_cohorts, description: *reader}
   - {name: read_predictions, description: *reader}
   - {name: read_models, description: *reader}

@@ -28,7 +28,7 @@ FILES = {
 }
 FITS = {
     path.stem: path
-    for domain in ("subscriptions", "forecast", "churn", "customers")
+    for domain in ("subscriptions", "forecast", "churn", "customers", "plans")
     for path in PROJECT.glob(f"python_models/{domain}/*.py")
 }
 MACROS = "\n".join(path.read_text() for path in sorted(PROJECT.glob("macros/**/*.sql")))
@@ -92,6 +92,20 @@ class ReplayedSql:
                 self._table(name)
         return self._db.sql(sql).df()
 
+    def asking(self, variables, keep=("forecast_fit",)):
+        """The same inputs with other variables, which must not change the tables kept."""
+        other = ReplayedSql(self._variables | variables)
+        for name in keep:
+            other.give(name, self._db.table(self._table(name)).to_arrow_table())
+        return other
+
+    def give(self, name, rows):
+        """Has these rows in place of a model's own."""
+        self._db.register("new_rows", rows)
+        self._db.execute(f"create table {name} as from new_rows")
+        self._db.unregister("new_rows")
+        self._made.add(name)
+
     def status(self, test_name):
         return "fail" if self._db.sql(self._render(test_name)[0]).fetchall() else "pass"
 
@@ -104,10 +118,7 @@ class ReplayedSql:
         if name in self._made:
             return Relation(name)
         if name not in FILES:
-            rows = self._python_rows(name)
-            self._db.register("new_rows", rows)
-            self._db.execute(f"create table {name} as from new_rows")
-            self._db.unregister("new_rows")
+            self.give(name, self._python_rows(name))
             self._stop_on_problem(name)
         elif FILES[name].suffix == ".csv":
             self._db.read_csv(FILES[name], header=True).create(name)

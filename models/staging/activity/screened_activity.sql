@@ -24,6 +24,10 @@ select
     {% for signal in attrition.signal_names() %}
         total_signal_{{ loop.index }} as signal_{{ loop.index }},
     {% endfor %}
+    {% for name in attrition.order_breakdowns() %}
+        {{ 'occurred_at,' if loop.first }}
+        breakdown_{{ loop.index }},
+    {% endfor %}
     unread,
     unread_order,
     not_kept_for,

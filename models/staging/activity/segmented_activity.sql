@@ -41,6 +41,10 @@ select
     {% for signal in attrition.signal_names() %}
         coalesce(activity.signal_{{ loop.index }}, 0) as signal_{{ loop.index }},
     {% endfor %}
+    {% for name in attrition.order_breakdowns() %}
+        {{ 'activity.occurred_at,' if loop.first }}
+        activity.breakdown_{{ loop.index }},
+    {% endfor %}
     activity.unread,
     activity.unread_order,
     activity.not_kept_for,

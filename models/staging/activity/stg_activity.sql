@@ -1,5 +1,10 @@
 {{ config(enabled=attrition.is_on('churn'), materialized='view') }}
 
+{% if attrition.is_on('cohorts') %}
+-- Every fit descends from here, so a wrong plan or file of spend stops the build first.
+-- depends_on: {{ ref('attrition', 'plan_arrivals') }}
+-- depends_on: {{ ref('attrition', 'plan_spend') }}
+{% endif %}
 select
     activity.segment,
     activity.customer_id,

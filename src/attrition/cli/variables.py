@@ -1,5 +1,6 @@
 """Merges a configuration file and the command's options into checked dbt variables."""
 
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,9 @@ def gather_variables(
     """`drafted` stands in for a configuration where there is none."""
     variables = read_configuration(config) if config else dict(drafted)
     for name, value in options.items():
-        if value is not None and name in inputs:
+        if name == "acquisition_cost" and re.fullmatch(r"-?\d+(\.\d+)?", value or ""):
+            variables[PREFIX + name] = float(str(value))
+        elif value is not None and name in inputs:
             # A file on the command line replaces the location and keeps the other keys.
             given = variables.get(PREFIX + name)
             kept = given if isinstance(given, dict) and not _are_fixed_rates(name, given) else {}

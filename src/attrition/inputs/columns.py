@@ -58,6 +58,7 @@ PRICED = {"quantity", "unit_price"}
 TENURED = {"tenure", "churned"}
 _WORDED = (Kind.FLAG, Kind.LABEL)
 NET = r"\bnet\b"  # in the words of a revenue header: refunds may be off it already
+BREAKDOWN = "breakdown_"
 UNREAD = ("unread", "unread_order")  # see `unread_text`
 
 
@@ -102,6 +103,10 @@ def columns_of(input_name: str, config: InputConfig | None) -> list[Column]:
     for position, header in enumerate(config.extra_columns, start=1):
         kind = Kind(INPUTS[input_name]["extras"]["kind"])
         columns.append(Column(f"{kind}_{position}", kind, True, key=header, header=header))
+    for position, header in enumerate(getattr(config, "breakdown_headers", ()), start=1):
+        columns.append(
+            Column(f"{BREAKDOWN}{position}", Kind.LABEL, True, key=header, header=header)
+        )
     for key in ("keep", "refunds"):
         for position, header in enumerate(sorted(getattr(config, key, ())), start=1):
             columns.append(Column(f"{key}_{position}", Kind.LABEL, True, key=header, header=header))
@@ -139,9 +144,9 @@ def unread_columns(
     if not isinstance(config, ActivityConfig):
         return {}
     ignored = set(map(comparable, config.ignore))
-    others = [
-        i for i, h in enumerate(headers) if i not in found.values() and comparable(h) not in ignored
-    ]
+    # To group customers by a column, such as a status, is not to say which of its rows count.
+    read = {position for name, position in found.items() if not name.startswith(BREAKDOWN)}
+    others = [i for i, h in enumerate(headers) if i not in read and comparable(h) not in ignored]
     rows = top() if others else []
     unread = {
         f"unread_{i}": i
@@ -226,4 +231,7 @@ def _missing_column(column: Column, headers: Sequence[str], place: str) -> str:
         )
     purpose = f" for {column.label}" if column.label != column.header else ""
     hint = did_you_mean(column.header, headers) or " Correct the name in the configuration."
+    if column.name.startswith(BREAKDOWN):
+        purpose = " for attrition_breakdowns"
+        hint += " If it is a column of attrition_customers, list it under attributes there."
     return f"{place} has no column {column.header!r}{purpose}. {listing}{hint}"

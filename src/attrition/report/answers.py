@@ -154,6 +154,47 @@ def recurring(source: Source) -> Answer | None:
 
 
 @part(
+    "The target",
+    {
+        "plan__target": "metric target forecast chance verdict acquisition_needed "
+        "new_customers_needed churn_needed with_no_churn"
+    },
+)
+def target(source: Source) -> Answer | None:
+    rows = source.rows("from plan__target order by metric desc")
+    if not rows:
+        return None
+    figure = "No chance given" if rows[0].chance is None else words.percent(rows[0].chance, 0)
+    text = words.sentences(*map(_what_it_takes, rows))
+    return Answer(figure, "chance of reaching it", text, ["forecast"])
+
+
+def _what_it_takes(row: Row) -> str:
+    name = {"mrr": "MRR", "active_customers": "active customers"}.get(row.metric, "revenue")
+    chance = "" if row.chance is None else f", and the chance is {words.percent(row.chance, 0)}"
+    standing = (
+        f"The target for {name} is {words.amount(row.target)}. "
+        f"As things stand the forecast is {words.amount(row.forecast)}{chance}."
+    )
+    if row.verdict == "on_track":
+        return standing
+    ways = []
+    if row.acquisition_needed is not None:
+        joiners = row.new_customers_needed
+        in_all = f" ({words.amount(round(joiners))} in all)" if joiners else ""
+        ways.append(f"{words.percent(row.acquisition_needed - 1, 0)} more new customers{in_all}")
+    if row.churn_needed is not None:
+        ways.append(f"{words.percent(1 - row.churn_needed, 0)} less churn")
+    limit = ""
+    if row.churn_needed is None and row.with_no_churn is not None:
+        limit = f"Ending all churn would give only {words.amount(row.with_no_churn)}."
+    remedy = "Not even ten times the new customers would reach it."
+    if ways:
+        remedy = f"To raise the forecast to it takes {', or '.join(ways)}."
+    return words.sentences(standing, remedy, limit)
+
+
+@part(
     "What is at risk",
     {
         "churn__revenue_at_risk": "segment basis customers lapsed_customers expected_losses "
@@ -325,7 +366,7 @@ def notes(source: Source) -> list[str]:
 
 def opening_answers(marts: Marts) -> list[tuple[Part[Answer | None], Answer]]:
     answers = []
-    for question in (outlook, recurring, at_risk, left_out, retirement_gap, invariants):
+    for question in (outlook, target, recurring, at_risk, left_out, retirement_gap, invariants):
         with question.contained(marts):
             if answer := question.read(marts):
                 answers.append((question, answer))

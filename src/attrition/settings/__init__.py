@@ -20,14 +20,25 @@ from pydantic import (
 from attrition.errors import InputError
 from attrition.settings.input_keys import (
     LOCATION_KEYS,
+    MAX_EXTRA_COLUMNS,
     ActivityConfig,
     CohortsConfig,
     CustomersConfig,
     InputConfig,
     LedgerConfig,
+    Names,
     StrictModel,
     SubscriptionsConfig,
     TimeZone,
+)
+from attrition.settings.plans import (
+    BASELINE,
+    FORMS,
+    AcquisitionCost,
+    Margin,
+    Scenario,
+    SpendConfig,
+    Target,
 )
 from attrition.settings.project_file import project_variables
 from attrition.spelling import spell_state
@@ -88,6 +99,7 @@ class Settings(StrictModel):
     customers: CustomersConfig | None = None
     exchange_rates: ExchangeRates | None = None
     earlier_totals: InputConfig | None = None
+    acquisition_cost: AcquisitionCost | None = None
     cohorts: CohortsConfig | None = None
     predictions: InputConfig | None = None
     models: InputConfig | None = None
@@ -103,6 +115,10 @@ class Settings(StrictModel):
     max_decay_ratio: Annotated[float, Field(gt=1, allow_inf_nan=False)] = 5.0
     forecast_pins: dict[str, str] = {}
     forecast_handovers: dict[str, Handover] = {}
+    scenarios: dict[str, Scenario] = {}
+    target: Target | None = None
+    margin: Margin | None = None
+    breakdowns: Names = []
     states: dict[str, str | list[str]] = {}
     eliminated_state: Annotated[str, AfterValidator(spell_state)] = "eliminated"
     max_retirement_gap: Annotated[float, Field(ge=0, le=1)] = 0.03
@@ -128,12 +144,23 @@ class Settings(StrictModel):
     def input(self, name: str) -> InputConfig | None:
         """None if the input is absent, or is given in place as fixed rates are."""
         given = getattr(self, name)
+        if isinstance(given, ActivityConfig):
+            return given.with_breakdowns(self.order_breakdowns)
         return given if isinstance(given, InputConfig) else None
 
     @property
     def signals(self) -> list[str]:
         """The user's names for signal_1, signal_2 and so on."""
         return self.activity.signals if self.activity else []
+
+    @property
+    def order_breakdowns(self) -> list[str]:
+        """The breakdowns that only the activity can hold, as the macro of this name has them."""
+        cost = self.acquisition_cost
+        channel = [cost.by] if isinstance(cost, SpendConfig) and cost.by else []
+        elsewhere = [*(self.customers.attributes if self.customers else [])]
+        elsewhere += ["plan"] if self.subscriptions else []
+        return [name for name in dict.fromkeys(self.breakdowns + channel) if name not in elsewhere]
 
     @property
     def state_names(self) -> list[str]:
@@ -203,6 +230,57 @@ class Settings(StrictModel):
                     )
         return self
 
+    @model_validator(mode="after")
+    def _check_plans(self) -> Self:
+        has_cohorts = bool(self.activity or self.subscriptions)
+        is_demo = not (has_cohorts or self.customers or self.cohorts or self.models)
+        may_be_answered = {
+            "scenarios": is_demo or self.cohorts,
+            "target": is_demo or self.cohorts,
+            "breakdowns": is_demo,
+            "acquisition_cost": is_demo and not self.input("acquisition_cost"),
+        }
+        for name, is_possible in may_be_answered.items():
+            if getattr(self, name) not in (None, {}, []) and not (has_cohorts or is_possible):
+                raise ValueError(
+                    f"{PREFIX}{name} needs attrition_activity or attrition_subscriptions. "
+                    "Give one too, or remove it."
+                )
+        if not len(self.breakdowns) == len(set(self.breakdowns)) <= MAX_EXTRA_COLUMNS:
+            raise ValueError(
+                f"attrition_breakdowns: list each column once, and at most {MAX_EXTRA_COLUMNS}."
+            )
+        if self.order_breakdowns and not (self.activity or is_demo):
+            raise ValueError(
+                f"attrition_breakdowns names '{self.order_breakdowns[0]}'. With no "
+                "attrition_activity, list it under attributes in attrition_customers."
+            )
+        for name, scenario in self.scenarios.items():
+            if mistake := self._scenario_mistake(name, scenario):
+                raise ValueError(f"{PREFIX}scenarios.{name}: {mistake}")
+        return self
+
+    def _scenario_mistake(self, name: str, scenario: Scenario) -> str | None:
+        plan = scenario.new_customers
+        if name == BASELINE and scenario != Scenario():
+            return "that name is kept for the unchanged forecast. Choose another."
+        if plan is not None and self.cohorts:
+            return "attrition_cohorts counts no new customers to replace. Use `acquisition`."
+        if isinstance(plan, list) and len(plan) > self.horizon_periods:
+            return (
+                f"new_customers lists {len(plan)} {self.grain}s, and the forecast has "
+                f"{self.horizon_periods}. Shorten the list, or raise attrition_horizon."
+            )
+        for day in plan if isinstance(plan, dict) else ():
+            if not self._starts_a_period(day):
+                return f"new_customers gives {day}, which is not the first day of a {self.grain}."
+        return None
+
+    def _starts_a_period(self, day: date) -> bool:
+        if self.grain == "week":
+            return bool(day.weekday() == getattr(calendar, self.week_start.upper()))
+        return day.day == 1 and (day.month - 1) % (12 // self.periods_per_year) == 0
+
     @classmethod
     def from_variables(cls, variables: dict[str, Any]) -> Self:
         for name in variables:
@@ -233,7 +311,8 @@ def _first_mistake(error: ValidationError) -> str:
         cause = str(mistake["ctx"]["error"])
     else:
         cause = f"{mistake['msg']}, but it is {mistake['input']!r}."
-    place = ".".join(str(key) for key in mistake["loc"] if key not in ("fixed", "dated", "[key]"))
+    forms = ("fixed", "dated", "[key]", *FORMS)
+    place = ".".join(str(key) for key in mistake["loc"] if key not in forms)
     return f"{PREFIX}{place}: {cause}" if place else cause
 
 
@@ -250,6 +329,9 @@ SETTINGS_SCHEMA = pa.schema(
         ("as_of", pa.date32()),
         ("triangle_is_cumulative", pa.bool_()),
         ("max_decay_ratio", pa.float64()),
+        *((f"target_{metric}", pa.float64()) for metric in Target.model_fields),
+        ("cost_per_customer", pa.float64()),
+        ("margin", pa.float64()),
         ("eliminated_state", pa.string()),
         ("max_retirement_gap", pa.float64()),
         ("min_predictions", pa.int32()),
@@ -287,6 +369,10 @@ def settings_table(variables_yaml: str, project_dir: str | None = None) -> pa.Ta
         "week_start_offset": getattr(calendar, settings.week_start.upper()),
         "tenure_unit": settings.customers and settings.customers.tenure_unit,
         "triangle_is_cumulative": bool(settings.cohorts and settings.cohorts.cumulative),
+        **{f"target_{metric}": goal for metric, goal in settings.target or ()},
+        "cost_per_customer": (
+            None if settings.input("acquisition_cost") else settings.acquisition_cost
+        ),
         "settings_json": settings.model_dump_json(exclude_unset=True),
     }
     return pa.Table.from_pylist([row], SETTINGS_SCHEMA)

@@ -10,6 +10,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     StrictBool,
     field_validator,
     model_validator,
@@ -176,6 +177,19 @@ class ActivityConfig(BillingConfig):
     refunds: Cells = {}
     ignore: Names = []
     revenue_per: Literal["row", "order"] | None = None
+    _breakdowns: list[str] = PrivateAttr(
+        []
+    )  # no key of this input: attrition_breakdowns names them
+
+    def with_breakdowns(self, names: list[str]) -> Self:
+        copy = self.model_copy()
+        copy._breakdowns = names
+        return copy
+
+    @property
+    def breakdown_headers(self) -> list[str]:
+        """A breakdown may go by Attrition's name for a column, such as `plan`."""
+        return [self.columns.get(name) or name for name in self._breakdowns]
 
     @property
     def extra_columns(self) -> list[str]:

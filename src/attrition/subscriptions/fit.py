@@ -14,6 +14,7 @@ from attrition.settings import Settings
 from attrition.subscriptions.contracts import Calendar, contract_rows
 from attrition.subscriptions.cycles import Cycles, day_numbers
 from attrition.subscriptions.hazard import Renewals
+from attrition.subscriptions.levers import lever_rows
 from attrition.subscriptions.projection import Business
 from attrition.subscriptions.scores import HORIZON_DAYS, backtest_rows, score_rows
 from attrition.subscriptions.traits import Customers
@@ -51,6 +52,9 @@ SCHEMA = pa.schema(
         ("forecast", pa.float64()),
         ("variance", pa.float64()),
         ("running_variance", pa.float64()),
+        # lever_existing and lever_new, which also have a metric and a horizon
+        ("exposure", pa.float64()),
+        ("bend", pa.float64()),
     ]
 )
 
@@ -113,6 +117,9 @@ def _segment_rows(
             if began <= day:
                 horizon = settings.horizon_periods
                 yield from contract_rows(learn(day), cycles, calendar, horizon, is_subscription)
+                if origin == now:
+                    ends = calendar.ends[calendar.indexes > now][:horizon]
+                    yield from lever_rows(learn(day), cycles, ends)
 
 
 def _renewals_by(counts: pa.Table, day: int) -> dict[str, Renewals]:

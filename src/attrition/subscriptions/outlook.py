@@ -96,6 +96,14 @@ def returns_expected(cycles: Cycles, day: int, period_ends: Integers) -> Floats:
     return expected
 
 
+def absences(cycles: Cycles, day: int) -> Integers:
+    """The days for which each customer who has come back was away."""
+    known = cycles.take(cycles.known_from <= day)
+    is_back = (np.diff(known.customer) == 0) & (np.diff(known.spell_starts_on) > 0)
+    days: Integers = (known.starts_on[1:] - known.spell_ends_on[:-1])[is_back]
+    return days
+
+
 def lapsed_shares(cycles: Cycles, day: int) -> tuple[Cycles, Floats]:
     """Each lapsed customer's last cycle, and their share of the returns: less as time passes."""
     known = cycles.take(cycles.known_from <= day)
@@ -103,9 +111,8 @@ def lapsed_shares(cycles: Cycles, day: int) -> tuple[Cycles, Floats]:
     last = known.take(order[np.diff(known.customer[order], append=-1) != 0])
     lapsed = last.take(last.known_until <= day)
 
-    is_back = (np.diff(known.customer) == 0) & (np.diff(known.spell_starts_on) > 0)
-    absences = (known.starts_on[1:] - known.spell_ends_on[:-1])[is_back]
-    usual = (absences.sum() + USUAL_ABSENCE_DAYS) / (len(absences) + 1)
+    past = absences(cycles, day)
+    usual = (past.sum() + USUAL_ABSENCE_DAYS) / (len(past) + 1)
     away = day - lapsed.ends_on
     weights = np.exp((away.min(initial=NEVER) - away) / usual)
     return lapsed, weights / (weights.sum() or 1)

@@ -42,6 +42,7 @@ class Business:
     drift: float  # The daily growth, by upgrades and downgrades, of the MRR that stays.
     drift_error: float
     together: float  # When one of a customer's subscriptions ends, how often all do.
+    churn: float = 1  # What a scenario multiplies the chance of leaving at each coming renewal by.
 
     @classmethod
     def learn(
@@ -109,6 +110,7 @@ class Business:
             to_go += is_day_unfinished & (due == self.day)
             chance = expit(odds + self.hazard.tenure_odds(held, ahead))
             chance = news.update(chance, to_go, (held.failed_on < NEVER) & (ahead == 0))
+            chance = np.where(due > self.day, self.churn * chance, chance)
             chance = np.where(has_notice, 0, chance)
             # Those who do not wait for the due date leave evenly through the cycle.
             early = news.early_share(to_go)[:, None]

@@ -25,7 +25,11 @@ template = cache(JINJA.from_string)
 
 def situations():
     """For every set of inputs: what dbt shows to Jinja, and the domains that should be on."""
-    sets = (s for n in range(len(INPUTS) + 1) for s in itertools.combinations(INPUTS, n))
+    # Each input that turns nothing on would double the sets, so those come all together or not.
+    switches = [name for name in INPUTS if INPUTS[name]["turns_on"]]
+    others = tuple(name for name in INPUTS if name not in switches)
+    chosen = (s for n in range(len(switches) + 1) for s in itertools.combinations(switches, n))
+    sets = (each + more for each in chosen for more in ((), others))
     for given, project, teaching in itertools.product(sets, ("attrition", "shop"), (False, True)):
         on = {domain for name in given for domain in INPUTS[name]["turns_on"]}
         if not on and project == "attrition":

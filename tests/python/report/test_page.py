@@ -127,7 +127,7 @@ def test_the_command_says_plainly_what_is_wrong(tmp_path, content, message):
 def test_a_run_ends_with_the_reports_sentences(demo, published):
     said = " ".join("\n".join(summary_lines(demo.folder / "results", demo.folder, [])).split())
     opening = answers.opening_answers(Marts(published))
-    assert len(opening) == 5
+    assert len(opening) == 6
     assert all(answer.text in said for _, answer in opening)
     assert "Answers, from simulated demo data" in said
     assert "report.html" in said

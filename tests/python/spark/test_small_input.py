@@ -80,6 +80,18 @@ def write_business(folder):
     }
 
 
+def write_plans(folder):
+    months = pd.date_range("2023-01-01", periods=20, freq="MS")
+    spend = pd.DataFrame({"period": months, "channel": "paid_search", "spend": 300.5})
+    spend.to_csv(folder / "spend.csv", index=False)
+    return {
+        "attrition_acquisition_cost": str(folder / "spend.csv"),
+        "attrition_breakdowns": ["Shipping state"],
+        "attrition_target": {"revenue": 500_000},
+        "attrition_scenarios": {AWKWARD: {"churn": 0.8, "new_customers": {"2025-02": 30}}},
+    }
+
+
 def write_pool(folder):
     pool, digest = simulate_pool(seed=3), RunningDigest()
     for entry in entries_of(pool.ledger):
@@ -107,6 +119,7 @@ def write_pool(folder):
 def builds(build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
     variables = write_business(folder) | write_pool(folder)
+    variables |= write_plans(folder)
     variables |= {"attrition_as_of": date(2024, 10, 20), "attrition_churn_sample_weeks": 10_000}
     on_spark = run_on_spark(folder / "spark", variables, "build --exclude test_type:generic")
     return build(variables), on_spark

@@ -1,0 +1,1 @@
+{{ attrition.select_loaded_rows('acquisition_cost') }}

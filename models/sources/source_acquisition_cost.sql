@@ -1,0 +1,1 @@
+{{ attrition.select_input_relation('acquisition_cost') }}

@@ -217,6 +217,8 @@ def weekly(build, tmp_path_factory):
     frame = pd.DataFrame(rows, columns=["segment", "customer_id", "occurred_at", "revenue"])
     frame.to_csv(path, index=False)
     variables = {"attrition_activity": {"path": str(path)}, "attrition_grain": "week"}
+    # Or such regular payments would be forecast as contracts.
+    variables["attrition_billing"] = "none"
     return build(
         variables, "+forecast__cohorts +forecast__summary +forecast_notes +forecast_previous"
     )

@@ -14,6 +14,7 @@ import postgres
 import pytest
 import sqlalchemy as sa
 import yaml
+from manual import GETTING_STARTED, commands
 from packaging.requirements import Requirement
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -107,8 +108,8 @@ def check_the_main_job(environment, folder):
     installed = files_of(environment)
     (folder / "orders.csv").write_text(ORDERS)
     assert "version" in run(attrition, "--version", cwd=folder)
-    run(attrition, "init", "orders.csv", cwd=folder)
-    run(attrition, "run", "--config", "attrition.yml", cwd=folder)
+    for words in commands(GETTING_STARTED):
+        run(attrition, *words, cwd=folder)
     results = folder / "results/attrition.duckdb"
     assert query(results, "select sum(revenue) from cohorts__panel") == [(REVENUE,)]
     assert query(results, "select max(horizon) from forecast__cohorts") == [(12,)]

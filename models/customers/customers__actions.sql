@@ -36,8 +36,18 @@ states as (
         states.*,
         scores.probability,
         scores.reason_1,
-        coalesce(states.usual_yearly_revenue, states.yearly_active_days, 1) as worth,
-        greatest(coalesce(states.fall_in_spend, 0), coalesce(states.fall_in_activity, 0)) as fall,
+        scores.reason_2,
+        case
+            when max(states.usual_yearly_revenue) over (partition by states.origin) > 0
+                then coalesce(states.usual_yearly_revenue, 0)
+            else coalesce(states.yearly_active_days, 1)
+        end as worth,
+        -- The same spend in fewer orders is no fall. Fewer visits between the orders are one.
+        case
+            when states.order_days = states.active_days
+                then coalesce(states.fall_in_spend, states.fall_in_activity, 0)
+            else greatest(coalesce(states.fall_in_spend, 0), coalesce(states.fall_in_activity, 0))
+        end as fall,
         alarms.customer_key is not null as is_alarmed,
         case
             when states.has_churned then 7 * (states.origin - spells.churn_week - 1)
@@ -94,13 +104,20 @@ buyers as (
         spells.segment,
         spells.customer_id,
         listed.worth,
-        case when listed.list = 'keep' and listed.is_slipping then listed.fall else 0 end as fall,
+        -- Fewer visits cost nothing yet, so a known fall in spend comes first.
+        case
+            when listed.list = 'keep' and listed.is_slipping
+                then greatest(coalesce(listed.fall_in_spend, listed.fall_in_activity), 0)
+            else 0
+        end as fall,
+        coalesce(listed.days_past_due, 0) as days_past_due,
         concat_ws(
             '. ',
             case
                 when listed.list = 'keep' and listed.is_slipping then words.fall
                 when listed.list = 'keep' then listed.reason_1
             end,
+            case when listed.list = 'keep' and not listed.is_slipping then listed.reason_2 end,
             case
                 when listed.list = 'win_back' or listed.silent_days is not null then words.rhythm
                 when listed.reason_1 is null then words.rhythm
@@ -173,9 +190,11 @@ buyers as (
             own.customer_id,
             own.worth,
             0 as fall,
+            coalesce(own.days_gone, 0) as days_past_due,
             concat_ws(
-                '. ', own.reason,
-                'Worth ' || {{ attrition.amount_in_words('own.monthly') }} || ' a month'
+                '. ', own.reason, own.reason_2,
+                case when own.state = 'lapsed' then 'Paid ' else 'Worth ' end
+                || {{ attrition.amount_in_words('own.monthly') }} || ' a month'
             ) as reason,
             case
                 when own.state = 'lapsed' then own.days_gone
@@ -233,7 +252,8 @@ select
     list,
     cast(row_number() over (
         partition by list
-        order by share_at_stake * worth desc, worth desc, segment asc, customer_id asc
+        order by
+            share_at_stake * worth desc, worth desc, days_past_due asc, segment asc, customer_id asc
     ) as integer) as rank,
     segment,
     customer_id,

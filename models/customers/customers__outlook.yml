@@ -64,4 +64,4 @@ models:
       - name: rhythm
         data_type: string
         description: >
-          Their habit in words, such as `Orders about every 3 weeks; last order 11 weeks ago`.
+          Their habit in words, such as `Orders about every 3 weeks; last order 5 days ago`.

@@ -22,11 +22,14 @@ segments as (
         customers.segment,
         customers.basis,
         count(case when customers.status != 'no_activity' then 1 end) > 0 as has_activity,
+        bool_or(spells.is_subscription) as is_subscription,
         count(clusters.route) > 0 as is_clustered,
         count(levels.customer_key) as seen,
         count(case when levels.is_lost then 1 end) as lost,
         count(case when customers.is_lost and customers.is_examined then 1 end) as lost_examined
     from customers
+    inner join {{ ref('attrition', 'churn_spells') }} as spells
+        on customers.customer_key = spells.customer_key
     left join clusters on customers.customer_key = clusters.customer_key
     left join levels on customers.customer_key = levels.customer_key
     group by customers.segment, customers.basis
@@ -36,6 +39,10 @@ notes as (
     select
         segment,
         case
+            when is_subscription and not has_activity
+                then
+                    'Bills come by the calendar and do not show how subscribers behave, so there '
+                    || 'is no warning, and no route but early life.'
             when not has_activity
                 then 'There is no activity, so there is no warning, and no route but early life.'
             when seen < {{ fewest }}
@@ -45,6 +52,7 @@ notes as (
             else 'No stable clustering: customers do not fall into distinct routes.'
         end as reason,
         case
+            when is_subscription and not has_activity then 'activity that shows use, such as logins'
             when not has_activity then 'activity'
             when seen < {{ fewest }} then '{{ fewest }} such customers'
             else 'more lost customers, or signals that differ between them'

@@ -12,6 +12,7 @@ with customers as (
         subscribers.last_mrr,
         subscribers.billing_interval,
         subscribers.renews_on,
+        subscribers.has_given_notice,
         subscribers.left_on,
         subscribers.churn_probability,
         coalesce(subscribers.expected_revenue_13w, 0) as expected_revenue_13w,
@@ -56,6 +57,7 @@ select
     case
         when state is null then 'Has never paid for a subscription'
         when left_on is not null then 'Left on ' || cast(left_on as string)
+        when has_given_notice then 'Billed ' || billing_interval || '; has given notice'
         else
             'Billed ' || billing_interval
             || coalesce(

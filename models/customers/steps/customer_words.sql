@@ -19,7 +19,8 @@ phrased as (
         {{ attrition.days_in_words('states.usual_gap_days') }} as gap,
         {{ attrition.days_in_words('(-7 * spells.start_week)') }} as tenure,
         abs(spells.monthly_revenue) as monthly_revenue,
-        cast(customers.churned_on as string) as churned_on
+        cast(customers.churned_on as string) as churned_on,
+        customers.churn_reason
     from {{ ref('attrition', 'customer_states') }} as states
     inner join {{ ref('attrition', 'churn_spells') }} as spells
         on states.customer_key = spells.customer_key
@@ -32,7 +33,9 @@ select
     phrased.customer_key,
     case
         when phrased.has_churned
-            then coalesce('Left on ' || phrased.churned_on, 'Left after ' || phrased.tenure)
+            then
+                coalesce('Left on ' || phrased.churned_on, 'Left after ' || phrased.tenure)
+                || coalesce(' (reason: ' || phrased.churn_reason || ')', '')
         when phrased.silent_days is null then 'A customer for ' || phrased.tenure
         when phrased.active_days = 0 then 'No activity since joining ' || phrased.tenure || ' ago'
         when phrased.active_days = 1
@@ -46,7 +49,12 @@ select
                         case when phrased.only_orders then 'Ordered' else 'Active' end
                         || ' twice, ' || phrased.gap || ' apart'
                 else
-                    case when phrased.only_orders then 'Orders' else 'Active' end
+                    case
+                        when phrased.state = 'active'
+                            then case when phrased.only_orders then 'Orders' else 'Active' end
+                        when phrased.only_orders then 'Used to order'
+                        else 'Used to be active'
+                    end
                     || ' about every '
                     || case when phrased.gap = '1 day' then 'day' else phrased.gap end
             end
@@ -61,15 +69,21 @@ select
                 || {{ attrition.amount_in_words('phrased.usual_spend') }}
         when phrased.fall_in_activity >= {{ notable_fall }}
             then
-                'Active on ' || phrased.recent_active_days
+                case when phrased.only_orders then 'Ordered on ' else 'Active on ' end
+                || phrased.recent_active_days
                 || case when phrased.recent_active_days = 1 then ' day' else ' days' end
                 || ' in the last 13 weeks, against a usual '
                 || {{ attrition.with_commas('phrased.usual_active_days') }}
     end as fall,
     case
-        when phrased.order_days = 0
+        when phrased.order_days = 0 and phrased.monthly_revenue is not null
             then
-                'Worth ' || {{ attrition.amount_in_words('phrased.monthly_revenue') }} || ' a month'
+                case when phrased.has_churned then 'Paid ' else 'Worth ' end
+                || {{ attrition.amount_in_words('phrased.monthly_revenue') }} || ' a month'
+        when phrased.order_days = 0 and phrased.yearly_active_days > 2
+            then
+                'Active on ' || phrased.yearly_active_days
+                || ' days in the year to their last activity'
         when phrased.yearly_revenue >= 0.5
             then
                 'Spent ' || {{ attrition.amount_in_words('phrased.yearly_revenue') }}

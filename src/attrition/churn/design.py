@@ -33,6 +33,7 @@ class Covariate:
     standard_deviation: float | None = None
     # By row, as the user would know it: before any scaling, and a level as its text.
     given: NDArray[Any] | None = field(default=None, compare=False, repr=False)
+    level: str = ""  # The value of an attribute that it marks, if it marks one.
 
 
 @dataclass(frozen=True)
@@ -74,13 +75,26 @@ def build_design(panel: Panel, attributes: pd.DataFrame, training: Flags) -> Des
     dropped = {}
     for index, (covariate, _) in enumerate(varying):
         twins = [other for other in kept if abs(correlation[index, other]) > DUPLICATE_CORRELATION]
-        if twins:
-            dropped[covariate.name] = f"nearly the same as {varying[twins[0]][0].name}"
-        elif len(kept) >= room:
-            dropped[covariate.name] = "too few events"
-        else:
+        if len(twins) == 1 and _is_plainer(covariate, varying[twins[0]][0]):
+            kept[kept.index(twins[0])] = index
+        elif not twins and len(kept) < room:
             kept.append(index)
+        elif not twins:
+            dropped[covariate.name] = "too few events"
+    for index, (covariate, _) in enumerate(varying):
+        if index not in kept and covariate.name not in dropped:
+            twin = kept[np.abs(correlation[index, kept]).argmax()]
+            dropped[covariate.name] = f"nearly the same as {varying[twin][0].name}"
+    kept.sort()
     return Design([each for each, _ in varying], matrix, correlation, constant).keep(kept, dropped)
+
+
+def _is_plainer(one: Covariate, twin: Covariate) -> bool:
+    """Of two levels that mark the same customers, the shorter tends to be the fact itself.
+
+    `Internet = No` is, and `Backup = No internet` would lend its effect to having no backup.
+    """
+    return bool(one.level and twin.level) and len(one.level) < len(twin.level)
 
 
 def _correlation(matrix: Floats, chosen: Flags) -> Floats:
@@ -188,7 +202,8 @@ def attribute_columns(
 
 
 def _level(attribute: str, value: str, reference: str) -> Covariate:
-    return Covariate(f"{attribute} = {value}", level(attribute, value), f"against {reference}")
+    name, unit = f"{attribute} = {value}", f"against {reference}"
+    return Covariate(name, level(attribute, value), unit, level=value)
 
 
 def _common_levels(text: pd.Series, trained: Flags) -> pd.Series:

@@ -53,6 +53,18 @@ def test_it_gives_scores_and_no_date(build, table, tmp_path):
         assert built.query(f"from {name} where {column} is not null").empty, (name, column)
 
 
+def test_a_level_that_repeats_another_attribute_does_not_take_its_place(
+    replay_sql, table, tmp_path
+):
+    is_monthly = table.contract == "monthly"
+    extra = np.where(is_monthly, np.where(table.index % 4, "yes", "no"), "not on two years")
+    given = table.assign(backup=extra, contract=table.contract.where(is_monthly, "long"))
+    given = given[is_monthly | (table.index % 3 == 0)]
+    built = replay_sql(variables_of(given, tmp_path, attributes=["backup", "contract"]))
+    listed = built.query("from churn__scores where risk_rank <= 50")
+    assert set(listed.reason_1) == {"Contract: monthly"}
+
+
 def test_a_row_with_no_answer_is_named(replay_sql, table, tmp_path):
     unanswered = table.head(3).assign(churned=["yes", "", "no"])
     with pytest.raises(InputError, match=r"customer 1, in row 3 .* a yes or no"):

@@ -21,6 +21,8 @@ CASES = {
     "weekly, a year silent": dict.fromkeys(range(700, 350, -7), 100),
     "yearly": dict.fromkeys([930, 565, 200], 2000),
     "smaller orders": {day: 100 if day > 90 else 20 for day in EVERY_WEEK},
+    "fewer, larger orders": weekly(91, 700, 200) | {0: 900, 30: 900, 60: 900},
+    "fewer visits": dict.fromkeys(range(94, 700, 2), 0) | weekly(0, 700, 80),
     "one giant order": {400: 50, 300: 50, 260: 90_000},
 }
 
@@ -69,7 +71,7 @@ def test_states_follow_each_customer_s_own_rhythm(shop):
         *("active", "overdue", "overdue", "lapsed", "active")
     ]
     assert outlook.rhythm["weekly, twelve weeks silent"] == (
-        "Orders about every 7 days; last order 12 weeks ago"
+        "Used to order about every 7 days; last order 12 weeks ago"
     )
 
 
@@ -112,6 +114,51 @@ def test_the_lists_hold_the_right_customers_with_their_own_figures(shop):
     assert all(name.startswith("weekly") for name in first)
     assert actions.revenue_at_stake["one giant order"] < 2000
     assert actions.reason["one giant order"].endswith("most of it on one order")
+
+
+def test_spend_that_has_not_fallen_is_not_counted_as_lost(shop):
+    actions = by_customer(shop, "customers__actions")
+    assert "fewer, larger orders" not in actions.index
+    row = actions.loc["fewer visits"]
+    assert row.reason.startswith("Active on 13 days in the last 13 weeks")
+    assert row.revenue_at_stake < 0.1 * row.usual_yearly_revenue
+
+
+def test_revenue_that_is_all_zero_ranks_by_active_days(replay_sql, tmp_path):
+    free = {name: dict.fromkeys(days, 0) for name, days in (dict(crowd(size=40)) | CASES).items()}
+    given = write(tmp_path / "visits.csv", free) | {"attrition_billing": "none"}
+    listed = by_customer(replay_sql(given), "customers__actions")
+    assert listed["rank"]["weekly, twelve weeks silent"] <= 3
+    assert listed.reason["weekly, twelve weeks silent"] == (
+        "Used to be active about every 7 days; last active 12 weeks ago. "
+        "Active on 52 days in the year to their last activity"
+    )
+
+
+def test_with_customers_alone_the_latest_to_leave_come_first_and_say_why(replay_sql, tmp_path):
+    (tmp_path / "customers.csv").write_text(
+        "customer_id,signed_up_at,churned_at,churn_reason\n"
+        "a,2022-01-01,2024-01-10,closed down\nb,2022-01-01,2024-05-10,\nc,2024-06-01,,\n"
+    )
+    built = replay_sql({"attrition_customers": str(tmp_path / "customers.csv")})
+    assert built.query("from customers__actions order by rank").reason.tolist() == [
+        *("Left on 2024-05-10", "Left on 2024-01-10 (reason: closed down)")
+    ]
+
+
+def test_subscribers_are_told_of_in_true_words(replay_sql, tmp_path):
+    (tmp_path / "plans.csv").write_text(
+        "customer_id,started_at,ended_at,cancelled_at,amount,interval\n"
+        "stays,2023-01-05,,,10,month\nleft,2023-01-05,2024-03-05,,30,month\n"
+        "leaving,2023-01-05,2024-07-05,2024-06-20,20,month\n"
+    )
+    given = {"attrition_subscriptions": str(tmp_path / "plans.csv")}
+    built = replay_sql(given | {"attrition_as_of": str(AS_OF.date())})
+    rhythms = by_customer(built, "customers__outlook").rhythm
+    assert rhythms["leaving"] == "Billed monthly; has given notice"
+    assert by_customer(built, "customers__actions").reason["left"].endswith("Paid 30 a month")
+    [note] = built.query("from churn_route_notes").reason
+    assert note.startswith("Bills come by the calendar")
 
 
 def test_a_fall_in_order_size_alone_raises_an_alarm(shop):

@@ -55,8 +55,13 @@ select
         when replays.lift > replays.margin then 'improves'
         when replays.lift < -replays.margin then 'harms'
         else 'no_clear_effect'
-    end as verdict
+    end as verdict,
+    rules.status,
+    rules.min_n,
+    rules.below_rate,
+    rules.measure
 from outcomes
+inner join {{ ref('attrition', 'audit_rules') }} as rules on outcomes.rule = rules.rule
 left join replays on outcomes.rule = replays.rule
 where outcomes.replayed_on is null
 order by outcomes.rule

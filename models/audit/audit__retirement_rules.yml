@@ -45,3 +45,9 @@ models:
         description: >
           `improves` or `harms` if that interval excludes zero, else `no_clear_effect`. `untested`
           with fewer than 20 later predictions on either side of the rule.
+      - {name: status, data_type: string, description: "The status or class that it removes, if it names one."}
+      - {name: min_n, data_type: integer, description: The fewest graded predictions that it needs.}
+      - name: below_rate
+        data_type: double
+        description: The limit that `measure` must be under. Null where that is the pool's rate.
+      - {name: measure, data_type: string, description: "`rate`, `upper_bound`, or null if it has no limit."}

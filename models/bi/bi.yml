@@ -46,6 +46,9 @@ exposures:
       - ref('attrition', 'cohorts__customer_value')
       - ref('attrition', 'cohorts__retention_curves')
       - ref('attrition', 'cohorts__growth_accounting')
+      - ref('attrition', 'cohorts__breakdowns')
+      - ref('attrition', 'cohorts__repeat_purchase')
+      - ref('attrition', 'plan__payback')
       - ref('attrition', 'inputs__reconciliation')
 
   - <<: *dashboard
@@ -68,7 +71,7 @@ exposures:
   - <<: *dashboard
     name: forecast_results
     label: Forecast
-    description: The forecast, its backtest and the evidence on ageing cohorts.
+    description: The forecast, its backtest, plans, and the evidence on ageing cohorts.
     config: {enabled: *forecast_is_shown}
     depends_on:
       - ref('attrition', 'forecast__summary')
@@ -77,6 +80,10 @@ exposures:
       - ref('attrition', 'forecast__cohorts')
       - ref('attrition', 'forecast__backtests')
       - ref('attrition', 'forecast__coverage')
+      - ref('attrition', 'forecast__weights')
+      - ref('attrition', 'forecast__revisions')
+      - ref('attrition', 'plan__responses')
+      - ref('attrition', 'plan__scenarios')
       - ref('attrition', 'plan__target')
       - ref('attrition', 'deep_age__deep_age_diagnostics')
       - ref('attrition', 'deep_age__deep_age_methods')
@@ -87,7 +94,7 @@ exposures:
   - <<: *dashboard
     name: churn_results
     label: Churn
-    description: The priority list, hazard ratios, routes and warning.
+    description: The lists to contact, hazard ratios, routes and warning.
     config: {enabled: *churn_is_shown}
     depends_on:
       - ref('attrition', 'customers__actions')
@@ -98,6 +105,8 @@ exposures:
       - ref('attrition', 'churn__hazard_ratios')
       - ref('attrition', 'churn__calibration')
       - ref('attrition', 'churn__survival')
+      - ref('attrition', 'churn__cumulative_incidence')
+      - ref('attrition', 'cohorts__survivorship')
       - ref('attrition', 'churn__route_profiles')
       - ref('attrition', 'churn__warning_horizons')
 
@@ -112,6 +121,7 @@ exposures:
       - ref('attrition', 'audit__retirement_gap')
       - ref('attrition', 'audit__status_rates')
       - ref('attrition', 'audit__model_rates')
+      - ref('attrition', 'audit__state_intervals')
       - ref('attrition', 'audit__retirement_rules')
 
   - <<: *dashboard

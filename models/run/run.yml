@@ -40,3 +40,8 @@ models:
       - {name: grain, data_type: string, description: "The length of a period: week, month, quarter or year."}
       - {name: horizon, data_type: integer, description: The number of periods forecast.}
       - {name: timezone, data_type: string, description: The zone whose midnight ends a day.}
+      - name: currency
+        data_type: string
+        description: >
+          The currency of every amount: `attrition_currency`, or else the one that the data names.
+          Null if neither does.

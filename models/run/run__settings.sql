@@ -15,5 +15,14 @@ select
     {% endfor %}
     grain,
     horizon,
-    timezone
+    timezone,
+    {% if attrition.is_on('churn') %}
+        coalesce(
+            currency,
+            (select max(days.currency) from {{ ref('attrition', 'currency_days') }} as days),
+            case when {{ attrition.is_demo() }} then 'USD' end
+        ) as currency
+    {% else %}
+        currency
+    {% endif %}
 from settings

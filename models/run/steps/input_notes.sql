@@ -44,7 +44,7 @@ converted as (
         sum(days.rows_that_count) as row_count
     from {{ ref('attrition', 'currency_days') }} as days
     cross join {{ ref('attrition', 'settings') }} as settings
-    where days.rows_that_count > 0
+    where days.rows_that_count > 0 and days.rate is not null
     group by days.currency, settings.currency
 ),
 

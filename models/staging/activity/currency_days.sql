@@ -101,4 +101,5 @@ select
     verdict.problem
 from rated
 left join verdict on true
-where rated.rate is not null or verdict.problem is not null
+-- With no attrition_currency, the one currency of the data has no rate, and names the results.
+where rated.rate is not null or rated.lacks_rate or verdict.problem is not null

@@ -19,7 +19,12 @@ from attrition.errors import InputError
     type=click.Path(dir_okay=False, path_type=Path),
     help="The file to write.  [default: RESULTS/report.html]",
 )
-def report(results: Path, out: Path | None) -> None:
+@click.option(
+    "--workbook",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the main tables to this Excel file.",
+)
+def report(results: Path, out: Path | None, workbook: Path | None) -> None:
     """Write the report from a RESULTS folder (default: ATTRITION_RESULTS, else results).
 
     It is one HTML file that works offline. Nothing is built or fitted.
@@ -28,16 +33,23 @@ def report(results: Path, out: Path | None) -> None:
 
     from attrition.publish.tables import DATABASE
     from attrition.report.page import REPORT, write_report
+    from attrition.report.workbook import write_workbook
 
     database, path = results / DATABASE, out or results / REPORT
     if not database.is_file():
         raise InputError(f"There is no {database}. `attrition run` and `dbt build` write it.")
-    if path.resolve() == database.resolve():
-        raise InputError(f"The report would replace {database}. Give --out another file.")
+    for option, file in (("--out", path), ("--workbook", workbook)):
+        if file and file.resolve() == database.resolve():
+            raise InputError(f"The report would replace {database}. Give {option} another file.")
+    if workbook and workbook.resolve() == path.resolve():
+        raise InputError(f"The workbook would replace {path}. Give --workbook another file.")
     try:
         faults = write_report(database, path)
+        if workbook:
+            write_workbook(database, workbook)
     except duckdb.IOException as error:
         raise InputError(f"{database} could not be read: {error}") from None
     for fault in faults:
         click.echo(f"Warning: {fault}", err=True)
-    click.echo(path)
+    for file in filter(None, (path, workbook)):
+        click.echo(file)

@@ -93,6 +93,7 @@ def run(
     from attrition.publish.results import STOPS, replacing_results
     from attrition.publish.tables import DATABASE
     from attrition.publish.warehouse import Destination
+    from attrition.report.workbook import WORKBOOK, write_workbook
     from attrition.scratch import ScratchFolder
 
     if publish_schema and not publish_url_env:
@@ -108,6 +109,7 @@ def run(
     with ScratchFolder() as scratch:
         with replacing_results(out) as staging:
             findings = dbt_build(variables, scratch, staging)
+            write_workbook(staging / DATABASE, staging / WORKBOOK)
             summary = summary_lines(staging, out, findings)
             if destination:  # once in `out`, it may be replaced by another run's
                 shutil.copy(staging / DATABASE, scratch)

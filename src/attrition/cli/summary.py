@@ -1,4 +1,4 @@
-"""What `attrition run` says at the end: the report's opening sentences, and where things are."""
+"""What `attrition run` says at the end: the report's first screen, and where things are."""
 
 import textwrap
 from collections.abc import Sequence
@@ -7,31 +7,43 @@ from pathlib import Path
 import duckdb
 
 from attrition.publish.tables import DATABASE
-from attrition.report.answers import opening_answers, opening_notes
+from attrition.report import words
+from attrition.report.answers import AUDIT, BUSINESS, read_answers
+from attrition.report.briefing import read_briefing
 from attrition.report.marts import Marts
+from attrition.report.notes import left_out, read_notes
 from attrition.report.page import REPORT
+from attrition.report.workbook import WORKBOOK
 
-_MOST_NOTES = 12
+_MOST_NOTES = 6
 
 
 def summary_lines(staging: Path, out: Path, findings: Sequence[str]) -> list[str]:
     """Read before the results move to `out`, where another run may replace them at once."""
     with duckdb.connect(staging / DATABASE, read_only=True) as db:
         marts = Marts(db)
-        answers = [answer.text for _, answer in opening_answers(marts)]
-        noted = opening_notes(marts)
-    if len(noted) > _MOST_NOTES:
-        noted[_MOST_NOTES:] = [f"{len(noted) - _MOST_NOTES} more are in run__notes."]
+        demo = ", from simulated demo data" if marts.settings.is_demo else ""
+        parts = {
+            "Notes": _notes(marts),
+            "Failed checks": findings,
+            f"Model audit{demo}": [answer.said for answer in read_answers(AUDIT, marts).values()],
+            f"Answers{demo}": [answer.said for answer in read_answers(BUSINESS, marts).values()],
+            "What to do": [point.text for point in read_briefing(marts).get("What to do", [])],
+        }
     lines = []
-    for heading, bullets in (
-        ("Notes", noted),
-        ("Failed checks", findings),
-        ("Answers, from simulated demo data" if marts.settings.is_demo else "Answers", answers),
-    ):
+    for heading, bullets in parts.items():
         if bullets:
             lines += ["", heading, *map(_bullet, bullets)]
-    files = (REPORT, DATABASE, "csv", "parquet")
+    files = (REPORT, WORKBOOK, DATABASE, "csv", "parquet")
     return [*lines, "", "Results", *(f"  {out / name}" for name in files)]
+
+
+def _notes(marts: Marts) -> list[str]:
+    notes = read_notes(marts)
+    said = [note.text for note in notes if not note.is_technical][:_MOST_NOTES]
+    if unsaid := len(notes) - len(said):
+        said.append(f"The report has {words.count(unsaid, 'further note')}.")
+    return list(filter(None, [left_out.attempt(marts), *said]))
 
 
 def _bullet(text: str) -> str:

@@ -9,11 +9,14 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from attrition.report import words
 from attrition.sql_text import identifier, literal
 
 Row = SimpleNamespace
 # Table names, each with its columns separated by spaces.
 Columns = Mapping[str, str]
+_PERIODS_A_YEAR = {"week": 52, "month": 12, "quarter": 4, "year": 1}
+_SETTINGS = "is_demo as_of audit_as_of grain currency"
 _SIZES = (("cohorts__panel", "active_customers"), ("churn__revenue_at_risk", "customers"))
 
 
@@ -24,10 +27,11 @@ class Needs:
     optional: Columns
 
     def columns(self) -> dict[str, list[str]]:
-        return {
+        both = {
             table: f"{self.required.get(table, '')} {self.optional.get(table, '')}".split()
             for table in {**self.required, **self.optional}
         }
+        return {table: list(dict.fromkeys(names)) for table, names in both.items()}
 
 
 class Marts:
@@ -35,6 +39,8 @@ class Marts:
         self.db = db
         # The first error of each part of the report that failed, by the part's title.
         self.faults: dict[str, str] = {}
+        # The measures that say nothing, by segment. The report fills it before it draws that one.
+        self.silent: dict[str | None, set[str]] = {}
         self.columns: dict[str, list[str]] = dict(
             db.execute(
                 "select table_name, list(column_name) from duckdb_columns() "
@@ -42,9 +48,9 @@ class Marts:
                 "and not internal group by table_name"
             ).fetchall()
         )
-        settings = Needs({}, {"run__settings": "is_demo as_of audit_as_of grain"})
+        settings = Needs({}, {"run__settings": _SETTINGS})
         given = Source(self, settings).one("from run__settings")
-        self.settings = given or Row(is_demo=None, as_of=None, audit_as_of=None, grain=None)
+        self.settings = given or Row(**dict.fromkeys(_SETTINGS.split()))
 
     def has(self, required: Columns) -> bool:
         return all(
@@ -72,10 +78,20 @@ class Marts:
                 sizes = dict(self.db.execute(query).fetchall())
         return sorted(names, key=lambda name: (-(sizes.get(name) or 0), name))
 
+    @cached_property
+    def is_divided(self) -> bool:
+        """A disclosed copy may show one segment of several, which is then not the company."""
+        if len(self.segments) != 1:
+            return bool(self.segments)
+        if not self.has({"forecast__summary": "is_all_segments"}):
+            return False
+        own = "select 1 from forecast__summary where not is_all_segments"
+        return bool(self.db.execute(own).fetchall())
+
 
 @dataclass(frozen=True)
 class Source:
-    """The declared columns of the marts, for one segment or for all."""
+    """The declared columns of the marts, for one segment or, with none, for the company."""
 
     marts: Marts
     needs: Needs
@@ -84,6 +100,23 @@ class Source:
     @property
     def grain(self) -> str:
         return self.marts.settings.grain or "period"
+
+    @property
+    def is_sum(self) -> bool:
+        """Whether its rows are of several segments, and have to be added."""
+        return self.segment is None and self.marts.is_divided
+
+    @property
+    def periods_a_year(self) -> int:
+        return _PERIODS_A_YEAR.get(self.grain, 12)
+
+    @property
+    def today(self) -> str:
+        as_of = self.marts.settings.as_of
+        return words.day(as_of) if as_of else "today"
+
+    def money(self, value: float) -> str:
+        return words.money(value, self.marts.settings.currency)
 
     def rows(self, query: str) -> list[Row]:
         tables = ", ".join(
@@ -107,16 +140,17 @@ class Source:
         if not present:
             return f"select {cells} where false"
         select = f"select {cells} from main.{identifier(table)}"
-        if "segment" not in names or self.segment is None:
-            return select
-        own = f"segment = {literal(self.segment)}"
-        if "is_all_segments" in names:
-            own = f"{own} and not is_all_segments"
-            if len(self.marts.segments) == 1:
-                # In a disclosed copy it may be the only one shown, and then has a row of its own.
-                others = f"from main.{identifier(table)} where not is_all_segments"
-                own = f"is_all_segments = (not exists ({others}))"
-        return f"{select} where {own}"
+        conditions = ["true"]
+        if "segment" in names and self.segment is not None:
+            conditions.append(f"segment = {literal(self.segment)}")
+        if "is_all_segments" in names and "is_all_segments" in present:
+            conditions.append(f"is_all_segments = {self.segment is None}")
+        return f"{select} where {' and '.join(conditions)}"
+
+
+def total(expression: str) -> str:
+    """A sum in SQL that is the same in any order, as one of doubles is not."""
+    return f"sum(({expression})::decimal(38, 6))::double"
 
 
 def grouped(rows: Iterable[Row], column: str) -> dict[Any, list[Row]]:

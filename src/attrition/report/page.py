@@ -9,9 +9,10 @@ import duckdb
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from attrition.report import words
-from attrition.report.answers import notes, opening_answers, opening_notes
-from attrition.report.contents import read_contents
+from attrition.report.answers import AUDIT, read_answers
+from attrition.report.contents import read_contents, to_json
 from attrition.report.marts import Marts
+from attrition.report.notes import left_out, read_notes
 
 REPORT = "report.html"
 _ASSETS = Path(__file__).with_name("assets")
@@ -34,12 +35,13 @@ def render_report(marts: Marts) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"day": words.day, "count": words.count}
+    templates.filters |= {"day": words.day, "count": words.count, "json": to_json}
     return templates.get_template("page.html").render(
         settings=marts.settings,
-        answers=opening_answers(marts),
-        notes=opening_notes(marts),
-        notes_title=notes.title,
+        currency_sign=words.currency_sign(marts.settings.currency),
+        audit_answers=read_answers(AUDIT, marts),
+        left_out=left_out.attempt(marts),
+        notes=read_notes(marts),
         contents=read_contents(marts),
         faults=marts.faults,
         tables=marts.columns,

@@ -1,8 +1,11 @@
 """Numbers, dates and names as a reader would say them."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, timedelta
 
+from babel.numbers import get_currency_symbol
+
+LEVEL = "unchanged"
 _METRIC_ORDER = (
     "total_revenue",
     "revenue",
@@ -16,12 +19,35 @@ _METRIC_ORDER = (
 
 
 def amount(value: float) -> str:
-    """Three significant figures, since these are estimates. The currency is unknown."""
+    """Three significant figures, since these are estimates."""
     rounded = float(f"{value:.3g}")
     for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
         if abs(rounded) >= size:
             return f"{rounded / size:#.3g}".rstrip(".") + f" {name}"
     return f"{rounded:,.0f}" if abs(rounded) >= 100 else f"{rounded:g}"
+
+
+def currency_sign(currency: str | None) -> str:
+    """What stands before an amount: $, CA$, or the code and a space."""
+    sign = get_currency_symbol(currency, "en_US") if currency else ""
+    return f"{sign}\N{NO-BREAK SPACE}" if sign[-1:].isalnum() else sign
+
+
+def money(value: float, currency: str | None) -> str:
+    size = amount(abs(value))
+    if 0 < abs(value) < 99.5:
+        size = f"{abs(value):.{0 if abs(value) >= 10 else 2}f}"
+    return ("\N{MINUS SIGN}" if value < 0 else "") + currency_sign(currency) + size
+
+
+def change(now: float, before: float | None) -> str:
+    """Empty where a percentage would mean nothing."""
+    if before is None or before <= 0 or now < 0:
+        return ""
+    moved = now / before - 1
+    if abs(moved) < 0.005:
+        return LEVEL
+    return f"up {moved:,.0%}" if moved > 0 else f"down {percent(-moved, 0)}"
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -40,8 +66,8 @@ def points(difference: float) -> str:
     return f"{difference * 100:+z.2f}".replace("-", "\N{MINUS SIGN}")
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def listed(items: Sequence[str]) -> str:
@@ -49,8 +75,16 @@ def listed(items: Sequence[str]) -> str:
 
 
 def label(name: str) -> str:
-    spaced = "MRR" if name == "mrr" else name.replace("_", " ")
+    spaced = noun(name)
     return spaced[:1].upper() + spaced[1:]
+
+
+def noun(metric: str) -> str:
+    return "MRR" if metric == "mrr" else metric.replace("_", " ")
+
+
+def length(periods: int, grain: str) -> str:
+    return grain if periods == 1 else count(periods, grain)
 
 
 def day(when: date) -> str:
@@ -65,18 +99,28 @@ def period(first_day: date, grain: str) -> str:
     return str(first_day.year) if grain == "year" else day(first_day)
 
 
+def period_name(first_day: date, grain: str) -> str:
+    """As `period`, for use in a sentence."""
+    return "the week of " * (grain == "week") + period(first_day, grain)
+
+
+def span(first: date, last: date, grain: str) -> str:
+    if first == last:
+        return period_name(first, grain)
+    end = last + timedelta(days=6) if grain == "week" else last
+    return f"{period(first, grain)} to {period(end, grain)}"
+
+
 def in_metric_order(metrics: Iterable[str]) -> list[str]:
     given = set(metrics)
     return [name for name in _METRIC_ORDER if name in given] + sorted(given - set(_METRIC_ORDER))
 
 
 def without_customer(share: float | None) -> str:
-    """The sentence that goes with every revenue headline. A ready-made triangle has no share."""
-    if share is None:
+    """The caveat on any revenue that is added up from customers."""
+    if not share:
         return ""
-    if share == 0:
-        return "All past revenue has a customer."
-    return f"This leaves out revenue with no customer, {percent(share)} of all past revenue."
+    return f"This leaves out sales with no customer's name, {percent(share)} of past revenue."
 
 
 def sentences(*parts: str) -> str:

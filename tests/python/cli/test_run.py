@@ -88,16 +88,16 @@ def test_a_run_shows_and_publishes_its_own_answers_beside_another(tmp_path, monk
         move_in(staging, out)
         write(out, 0.75)
 
-    def answers(marts):
+    def answers(_, marts):
         rate = marts.db.sql("from audit__summary").fetchall()[0][0]
-        return [(None, SimpleNamespace(text=f"The rate is {rate}"))]
+        return {"rate": SimpleNamespace(said=f"The rate is {rate}")}
 
     move_in = results._move_in
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BI_URL", "sqlite:///bi.db")
     monkeypatch.setattr(signal, "signal", lambda *_: None)  # pytest keeps its own handlers
     monkeypatch.setattr("attrition.cli.dbt_build.dbt_build", lambda _, __, to: write(to, 0.25))
-    monkeypatch.setattr("attrition.cli.summary.opening_answers", answers)
+    monkeypatch.setattr("attrition.cli.summary.read_answers", answers)
     monkeypatch.setattr(results, "_move_in", overtaken)
     assert "The rate is 0.25" in CliRunner().invoke(main, ["run"]).output
     assert CliRunner().invoke(main, ["run", "--publish-url-env", "BI_URL"]).exit_code == 0
@@ -171,6 +171,7 @@ def test_results_are_replaced_whole_or_not_at_all(tmp_path, monkeypatch, warehou
     assert broken.returncode == 3, broken.stderr
     assert "no_orphan_predictions" in broken.stdout
     assert (out / "parquet/audit__cohort_rates.parquet").exists()
+    assert (out / "report.xlsx").exists()
     good = contents(out)
     schema = "attrition" if warehouse.name == "postgresql" else "main"
     with warehouse.connect() as db:

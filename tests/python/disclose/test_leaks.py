@@ -101,7 +101,7 @@ def test_planted_in_the_inputs_of_an_audit(build, tmp_path):
     assert "orphan_predictions" in (out / "csv/ledger__violations.csv").read_text()
     page = (out / "report.html").read_text()
     assert "66.7%" in page
-    assert "invariants fail: archived models with no date, faults" in page
+    assert "There are archived models with no date, faults" in page
     assert "follows a disclosure policy" in page
 
 

@@ -102,6 +102,24 @@ a,2024-01-05,12000,2000,6000,eur\nb,2024-01-06,999,0,0,usd\n"""
     assert "Amounts are in USD. Rows converted: 1 from EUR." in notes(built)
 
 
+@pytest.mark.parametrize(
+    ("cell", "variables", "currency"),
+    [
+        ("eur", {}, "EUR"),
+        ("", {}, None),
+        ("", {"attrition_currency": "gbp"}, "GBP"),
+        ("eur", {"attrition_currency": "usd", "attrition_exchange_rates": {"eur": 1}}, "USD"),
+    ],
+)
+def test_the_results_name_their_currency(run, cell, variables, currency):
+    built = run(f"{HEAD},currency\na,2024-01-05,100,{cell}\n", variables)
+    assert built.query("select coalesce(currency, '') as c from run__settings").c[0] == (
+        currency or ""
+    )
+    assert monthly(built) == {1: 100}
+    assert ("Rows converted" in notes(built)) == (currency == "USD")
+
+
 def test_a_column_named_tax_is_not_taken_off_unasked(run):
     assert monthly(run(f"{HEAD},tax\na,2024-01-05,100,20\n")) == {1: 100}
 

@@ -98,7 +98,7 @@ def test_a_part_that_fails_costs_only_itself_and_is_named(tmp_path):
     assert problem == ""
     assert sorted(path.stem for path in tmp_path.glob("csv/*")) == marts
     assert len(faults) == 4
-    assert "\"Retention curves\" out of the report, first in segment 'b'" in faults[-1]
+    assert "\"How many stay\" out of the report, first in segment 'b'" in faults[-1]
     page = (tmp_path / "report.html").read_text()
     assert page.count('<p class="fault">') == 4
     assert "KeyError: &#39;&lt;b&gt;" in page

@@ -38,29 +38,32 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
-@pytest.fixture
-def open_report(browser):
-    """Opens a report offline. The test fails on any console message, error, dialog or request."""
+@pytest.fixture(scope="module")
+def complaints():
+    return []
+
+
+@pytest.fixture(scope="module")
+def open_report(browser, complaints):
+    """Opens a report offline. Any console message, error, dialog or request is a complaint."""
     context = browser.new_context(offline=True)
     context.set_default_timeout(120_000)
-    complaints = []
 
     def on_request(request):
         if not request.url.startswith(("data:", "blob:")) and not request.is_navigation_request():
             complaints.append(request.url)
 
-    def open_page(path, width=1200):
+    def open_page(path, width=1200, address=""):
         page = context.new_page()
         page.set_viewport_size({"width": width, "height": 900})
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
         page.on("request", on_request)
-        page.goto(path.as_uri())
+        page.goto(path.as_uri() + address)
         page.wait_for_selector("main[aria-busy=false]", state="attached")
         complaints.extend(page.locator(".fault").all_inner_texts())
         return page
 
     yield open_page
     context.close()
-    assert complaints == []

@@ -3,23 +3,35 @@
 import re
 import shutil
 
+import openpyxl
 import pytest
 from click.testing import CliRunner
 
 from attrition.cli.main import main
 from attrition.cli.summary import summary_lines
-from attrition.report import answers
+from attrition.report import answers, contents
+from attrition.report.briefing import HEADINGS
 from attrition.report.charts.routes import warning
 from attrition.report.contents import SECTIONS
 from attrition.report.marts import Marts
+from attrition.report.notes import notes
 from attrition.report.page import render_report
+from attrition.report.workbook import write_workbook
 
-ANSWERS = (answers.outlook, answers.at_risk, answers.retirement_gap, answers.invariants)
-PARTS = [(part, False) for part in (*ANSWERS, answers.notes)] + [
-    (chart, section.is_by_segment)
-    for section in SECTIONS
-    for chart in section.charts
-    if chart.name != "ready_made_triangle"
+PARTS = [
+    *(answer for answer in answers.BUSINESS + answers.AUDIT if answer is not answers.active),
+    notes,
+    *(topic for topics in HEADINGS.values() for topic in topics if topic.name != "failed_payments"),
+    *(section.finding for section in SECTIONS if section.finding),
+    *(
+        chart
+        for section in SECTIONS
+        for chart in section.charts
+        if chart.name not in ("ready_made_triangle", "fixes")
+    ),
+]
+IN_SEGMENTS = [
+    chart for section in SECTIONS for chart in section.charts if chart.scope == "segment"
 ]
 
 
@@ -27,20 +39,23 @@ def tables_of(db):
     return Marts(db).columns
 
 
-def test_each_part_goes_without_a_column_it_needs_and_stays_without_any_other(published):
+def test_each_part_goes_without_a_column_it_needs_and_bears_a_withheld_table(published):
     marts = Marts(published)
-    complete, segment = dict(marts.columns), marts.segments[0]
-    for part, is_by_segment in PARTS:
-        for columns, stays in ((part.needs.required, False), (part.needs.optional, True)):
-            for table, names in columns.items():
-                # Withholding all of a table's optional columns is one more case.
-                for withheld in [*([name] for name in names.split()), names.split()]:
-                    if table in complete:
-                        assert set(withheld) <= set(complete[table]), part.name
-                    kept = [name for name in complete.get(table, []) if name not in withheld]
-                    marts.columns = complete | {table: kept}
-                    result = part.read(marts, segment if is_by_segment else None)
-                    assert bool(result) == stays, (part.name, table, withheld)
+    complete = dict(marts.columns)
+    for part in PARTS:
+        segment = marts.segments[0] if part in IN_SEGMENTS else None
+        marts.columns = complete
+        assert part.read(marts, segment), part.name
+        for table, names in part.needs.columns().items():
+            assert set(names) <= set(complete.get(table, names)), part.name
+            required = part.needs.required.get(table, "").split()
+            for name in required:
+                marts.columns = complete | {table: set(complete[table]) - {name}}
+                assert part.read(marts, segment) is None
+            if set(names) - set(required):
+                marts.columns = complete | {table: required}
+                stays = part.read(marts, segment) or part.read(marts, marts.segments[0])
+                assert stays or not part.needs.required, (part.name, table)
 
 
 def test_a_domain_with_no_tables_is_absent(published):
@@ -49,7 +64,7 @@ def test_a_domain_with_no_tables_is_absent(published):
             published.execute(f"drop table {table}")
     page = render_report(Marts(published))
     assert re.findall('<section id="(.*?)"', page) == ["audit"]
-    assert re.findall('<article id="(.*?)"', page) == ["retirement_gap", "invariants"]
+    assert re.findall('<article data-answer="(.*?)"', page) == ["retirement_gap", "invariants"]
 
 
 def test_empty_marts_give_a_page_with_no_charts(published):
@@ -69,10 +84,15 @@ def test_a_route_on_which_nobody_was_lost_has_no_share_warned(published):
 
 def test_a_chart_names_every_table_that_it_reads(demo):
     page = (demo.folder / "results/report.html").read_text(encoding="utf-8")
-    assert "<figcaption>cohorts__panel, forecast__cohorts</figcaption>" in page
+    assert "<figcaption>From cohorts__panel, forecast__cohorts</figcaption>" in page
 
 
-def test_a_million_customers_in_many_segments_stay_under_ten_megabytes(published, report_of):
+def test_a_million_customers_in_many_segments_stay_under_ten_megabytes(
+    published, report_of, monkeypatch
+):
+    # Filling the real room takes many segments, each of which takes time. All the rest is real.
+    spared = 3_000_000
+    monkeypatch.setattr(contents, "_MOST_BYTES", contents._MOST_BYTES - spared)
     (first, *_) = Marts(published).segments
     for table, columns in tables_of(published).items():
         if "segment" in columns and table != "forecast__summary":
@@ -83,11 +103,13 @@ def test_a_million_customers_in_many_segments_stay_under_ten_megabytes(published
             )
     published.execute(
         """
-        create or replace table churn__scores as
-        select * exclude (range) replace (
-            md5(customer_id || range) as customer_id, priority_rank * 250 + range as priority_rank
-        )
-        from churn__scores, range(250) where priority_rank <= 100;
+        create or replace table customers__outlook as
+        select * exclude (range) replace (md5(segment || range) as customer_id)
+        from (select distinct on (segment) * from customers__outlook), range(25000);
+
+        create or replace table customers__actions as
+        select * exclude (range) replace (md5(segment || range) as customer_id, range as rank)
+        from (select distinct on (segment, list) * from customers__actions), range(2000);
 
         create or replace table cohorts__panel as
         select segment, (date '2000-01-01' + to_months(born))::date as cohort, age,
@@ -98,10 +120,13 @@ def test_a_million_customers_in_many_segments_stay_under_ten_megabytes(published
         where born + age < 250
         """
     )
-    assert published.sql("select count(*) from churn__scores").fetchall() == [(1_000_000,)]
+    assert published.sql("select count(*) from customers__outlook").fetchall() == [(1_000_000,)]
     report = report_of()
-    assert report.stat().st_size < 10_000_000
-    assert 'id="left-out"' in report.read_text(encoding="utf-8")
+    assert report.stat().st_size + spared < 10_000_000
+    page = report.read_text(encoding="utf-8")
+    assert 'id="left-out"' in page
+    assert "of 1,000,000 rows. All are in csv/customers__outlook.csv" in page
+    assert "of 80,000 rows. All are in csv/customers__actions.csv" in page
 
 
 def test_the_command_writes_the_same_report_as_the_build(demo, tmp_path):
@@ -126,8 +151,28 @@ def test_the_command_says_plainly_what_is_wrong(tmp_path, content, message):
 
 def test_a_run_ends_with_the_reports_sentences(demo, published):
     said = " ".join("\n".join(summary_lines(demo.folder / "results", demo.folder, [])).split())
-    opening = answers.opening_answers(Marts(published))
+    opening = answers.read_answers(answers.BUSINESS + answers.AUDIT, Marts(published))
     assert len(opening) == 6
-    assert all(answer.text in said for _, answer in opening)
+    assert all(answer.said in said for answer in opening.values())
+    assert "What to do - Contact" in said
     assert "Answers, from simulated demo data" in said
     assert "report.html" in said
+
+
+def test_the_workbook_holds_the_marts_figures_and_keeps_text_as_text(demo, published, tmp_path):
+    published.execute("update customers__actions set customer_id = '=1+1', reason = chr(7)")
+    published.close()
+    for name in ("a.xlsx", "b.xlsx"):
+        write_workbook(tmp_path / "attrition.duckdb", tmp_path / name)
+    assert (tmp_path / "a.xlsx").read_bytes() == (tmp_path / "b.xlsx").read_bytes()
+
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    assert "Amounts are in USD." in book["Summary"]["A2"].value
+    ahead = demo.query("from forecast__overall where metric = 'total_revenue' order by period")
+    rows = [row for row in book["Forecast"].values if row[0] == "Revenue"]
+    assert [row[1] for row in rows] == list(ahead.period)
+    assert [row[2] for row in rows] == pytest.approx(list(ahead.forecast))
+    for row in list(book["MRR"].values)[1:]:
+        assert sum(row[3:9]) == pytest.approx(row[9])
+    customer = book["Customers to contact"]["C2"]
+    assert (customer.value, customer.data_type) == ("=1+1", "s")

@@ -35,8 +35,8 @@ _CLASSES = {
     "other": (GREY, "diamond-open"),
 }
 _FEWEST_IN_MONTH = 10
-_MOST_RECORDS = 4000
-_IN_POINTS = {"hoverformat": "+.2f", "zeroline": True}
+_MOST_RECORDS, _MOST_REASONS = 3000, 50
+_IN_POINTS = {"cells": "signed", "zeroline": True}
 
 
 def _record(row: Row) -> str:
@@ -50,6 +50,7 @@ def _record(row: Row) -> str:
     "Both rates, together",
     {"audit__cohort_rates": "cohort_view hit_rate"},
     {"audit__cohort_rates": "n hit_rate_lower hit_rate_upper"},
+    scope="company",
 )
 def both_rates(source: Source) -> Views:
     rows = source.rows("from audit__cohort_rates where hit_rate is not null order by cohort_view")
@@ -65,18 +66,30 @@ def both_rates(source: Source) -> Views:
             | {"text": [words.percent(row.hit_rate, 2)], "cliponaxis": False}
         )
     caption = words.sentences(
-        "The same graded predictions, filtered by status. All models includes those since deleted.",
-        "" if rows[0].hit_rate_lower is None else "Lines are 95% intervals.",
+        "The hit rate of all models ever run, of those still live, and of those retired.",
+        ""
+        if rows[0].hit_rate_lower is None
+        else "Each line is a 95% range: how far luck alone could move the rate.",
     )
     names = [_COHORT_VIEWS[row.cohort_view][0] for row in rows]
     drawn = row_figure(traces, axis("Hit rate", **PERCENT), names, showlegend=False)
     drawn["layout"]["height"] = 280
-    return {"": View(caption, drawn)}
+    for row, name in zip(rows, names, strict=True):
+        row.name = name
+    columns = [
+        ("name", "Models", "text"),
+        ("n", "Predictions", "count"),
+        ("hit_rate", "Hit rate", "percent"),
+        ("hit_rate_lower", "Low", "percent"),
+        ("hit_rate_upper", "High", "percent"),
+    ]
+    return {"": View(caption, drawn, table(columns, rows))}
 
 
 @part(
     "Both rates by month",
     {"audit__retirement_gap": "month n live_n all_cohort_rate live_only_rate"},
+    scope="company",
 )
 def monthly_rates(source: Source) -> Views:
     rows = source.rows(
@@ -93,17 +106,18 @@ def monthly_rates(source: Source) -> Views:
         line(rows, "month", "live_only_rate", "Live only", BLUE, "dash"),
     ]
     caption = (
-        "By the month of the prediction. Live means live at the as-of date, which nobody knew at "
+        "By the month of the prediction. Live means still in use today, which nobody knew at "
         f"the time. Rates on under {_FEWEST_IN_MONTH} predictions are left out."
     )
     drawn = figure(traces, date_axis("month"), axis("Hit rate", **PERCENT), 280)
-    return {"": View(caption, drawn, tags=["hindsight"])}
+    return {"": View(caption, drawn)}
 
 
 @part(
     "The gap by month",
     {"audit__retirement_gap": "month gap gap_lower gap_upper retired_share"},
     {"audit__retirement_gap": "n"},
+    scope="company",
 )
 def monthly_gap(source: Source) -> Views:
     rows = source.rows(
@@ -123,7 +137,7 @@ def monthly_gap(source: Source) -> Views:
     if len(rows) > 40:
         trace["marker"]["size"], trace["error_y"]["thickness"] = 4, 0.5
     caption = (
-        "The live-only rate less the rate of all models, with 95% intervals. Above zero, leaving "
+        "The live-only rate less the rate of all models, with 95% ranges. Above zero, leaving "
         "models out flatters that month."
     )
     y = axis("Gap in points", rangemode="tozero", **_IN_POINTS)
@@ -134,6 +148,7 @@ def monthly_gap(source: Source) -> Views:
     "The gap by status",
     {"audit__status_rates": "lifecycle_status lifecycle_class hit_rate gap_contribution"},
     {"audit__status_rates": "n"},
+    scope="company",
 )
 def status_gap(source: Source) -> Views:
     rows = source.rows(
@@ -146,6 +161,7 @@ def status_gap(source: Source) -> Views:
     bars = {
         "type": "bar",
         "orientation": "h",
+        "heading": "Points of the gap",
         "x": parts,
         "y": list(range(len(rows))),
         "marker": {"color": [_CLASSES[row.lifecycle_class][0] for row in rows]},
@@ -172,6 +188,7 @@ def status_gap(source: Source) -> Views:
     },
     {"audit__model_rates": "model_id"},
     is_wide=True,
+    scope="company",
 )
 def funnel(source: Source) -> Views:
     pool = source.one(
@@ -207,7 +224,7 @@ def funnel(source: Source) -> Views:
         traces.append(trace | {"x": pluck(rows, "n"), "y": pluck(rows, "hit_rate")})
     drawn = sum(pluck(records, "models"))
     caption = words.sentences(
-        "If every model had the pool's rate, about 95% would lie in the funnel. Of "
+        "If all models were equally good, luck would leave about 95% in the shaded funnel. Of "
         f"{words.count(pool.models, 'model')} with a record, {pool.above:,} lie above it and "
         f"{pool.below:,} below. A larger mark is several models with the same record.",
         f"A sample of records is drawn, holding {drawn:,} models." if drawn < pool.models else "",
@@ -216,7 +233,16 @@ def funnel(source: Source) -> Views:
     x = axis("Graded predictions", type="log", tickvals=ticks, tickformat=",d")
     y = axis("Hit rate", range=[-0.05, 1.05], **PERCENT)
     shapes = [rule("y", pool.rate)]
-    return {"": View(caption, figure(traces, x, y, 420, hovermode="closest", shapes=shapes))}
+    for row in records:
+        row.who = _who(row)
+    columns = [
+        ("who", "Model", "text"),
+        ("lifecycle_class", "Status", "text"),
+        ("n", "Predictions", "count"),
+        ("hit_rate", "Hit rate", "percent"),
+    ]
+    drawing = figure(traces, x, y, 420, hovermode="closest", shapes=shapes)
+    return {"": View(caption, drawing, table(columns, records[::-1]))}
 
 
 def _who(row: Row) -> str:
@@ -225,37 +251,100 @@ def _who(row: Row) -> str:
 
 
 @part(
-    "Candidate retirement rules",
+    "Why models were retired",
+    {"audit__state_intervals": "model_id reason is_retirement"},
+    scope="company",
+)
+def retirement_reasons(source: Source) -> Views:
+    rows = source.rows(f"""
+        select coalesce(nullif(reason, 'adopted'), '(none recorded)') as why,
+            count(distinct model_id) as models
+        from audit__state_intervals where is_retirement group by why
+        order by models desc, why limit {_MOST_REASONS}
+    """)
+    if not rows:
+        return {}
+    named = [row for row in rows if row.why != "(none recorded)"]
+    caption = "The ledger records no reason for any retirement."
+    if named:
+        top = named[0]
+        caption = f"The reason on record for most models is “{top.why}”. It retired {top.models:,}."
+    columns = [("why", "Reason", "text"), ("models", "Models retired", "count")]
+    return {"": View(caption, table=table(columns, rows))}
+
+
+@part(
+    "How to fix the failing checks",
+    {"ledger__violations": "violation"},
+    {"ledger__violations": "model_id detail"},
+    scope="company",
+    is_wide=True,
+)
+def fixes(source: Source) -> Views:
+    rows = source.rows("""
+        select violation, nullif(count(detail), 0) as cases,
+            min((detail, model_id))[1] as detail, min((detail, model_id))[2] as model_id
+        from ledger__violations group by violation order by cases desc, violation
+    """)
+    for row in rows:
+        row.violation = words.label(row.violation)
+    columns = [
+        ("violation", "Fault", "text"),
+        ("cases", "Cases", "count"),
+        ("model_id", "For example, model", "text"),
+        ("detail", "What is wrong, and the fix", "prose"),
+    ]
+    caption = "One case of each kind. In the full results, ledger__violations has every fix."
+    return {"": View(caption, table=table(columns, rows))} if rows else {}
+
+
+def _removes(rule: Row) -> str | None:
+    """A disclosed copy withholds the conditions."""
+    if rule.status is None and rule.measure is None:
+        return None
+    limit = "the rate of all models" if rule.below_rate is None else words.percent(rule.below_rate)
+    conditions = [
+        f"are {rule.status}" if rule.status else "",
+        f"have {rule.min_n:,} or more graded predictions" if (rule.min_n or 0) > 1 else "",
+        f"hit under {limit}" if rule.measure == "rate" else "",
+        f"hit under {limit} even allowing for bad luck" if rule.measure == "upper_bound" else "",
+    ]
+    return f"Models that {words.listed(list(filter(None, conditions)))}"
+
+
+@part(
+    "Which rules for retiring models would help",
     {
-        "audit__retirement_rules": "rule removed_rate survivor_rate lift evidence_lost "
+        "audit__retirement_rules": "rule removed_rate lift evidence_lost "
         "replay_lift replay_lift_lower replay_lift_upper verdict"
     },
-    {"audit__retirement_rules": "models_removed removed_n"},
+    {"audit__retirement_rules": "models_removed status min_n below_rate measure"},
     is_wide=True,
+    scope="company",
 )
 def rules(source: Source) -> Views:
     rows = source.rows("from audit__retirement_rules order by lift desc, rule")
     if not rows:
         return {}
     for row in rows:
+        row.removes = _removes(row)
         row.rule, row.verdict = words.label(row.rule), words.label(row.verdict)
         bounds = (row.replay_lift_lower, row.replay_lift_upper)
         row.interval = None if None in bounds else " to ".join(map(words.points, bounds))
     columns = [
         ("rule", "Rule", "text"),
+        ("removes", "Removes", "prose"),
         ("verdict", "Verdict", "text"),
-        ("lift", "Lift on paper", "points"),
-        ("replay_lift", "Lift in replays", "points"),
-        ("interval", "95% interval", "unbroken"),
+        ("lift", "Gain on paper", "points"),
+        ("replay_lift", "Gain when tried", "points"),
+        ("interval", "95% range", "text"),
         ("models_removed", "Models removed", "count"),
-        ("removed_n", "Their predictions", "count"),
         ("removed_rate", "Their rate", "percent"),
-        ("survivor_rate", "Survivors' rate", "percent"),
-        ("evidence_lost", "Evidence lost", "percent"),
+        ("evidence_lost", "Predictions dropped", "percent"),
     ]
     caption = (
-        "Removing the worst records lifts the rate on paper, in hindsight. The verdict rests on "
-        "replays: the rule applied on past dates, and scored on the month that followed. Lifts "
-        "are in points."
+        "Removing the worst records always lifts the hit rate on paper. To see whether a rule "
+        "really helps, it was tried on past dates and scored on the month that followed. Gains "
+        "are in percentage points."
     )
-    return {"": View(caption, table=table(columns, rows), tags=["hindsight"])}
+    return {"": View(caption, table=table(columns, rows))}

@@ -1,19 +1,20 @@
-"""The priority list, and the models behind it."""
+"""How long customers stay and why they go, and the models behind the chances of leaving."""
 
 import math
 
 from attrition.report import words
-from attrition.report.answers import INFERRED, at_risk
 from attrition.report.figures import (
     BLUE,
     GREY,
     ORANGE,
     PERCENT,
+    SERIES,
     age_axis,
     axis,
     band,
     dots,
     figure,
+    largest_first,
     line,
     row_figure,
     rule,
@@ -23,14 +24,21 @@ from attrition.report.figures import (
 from attrition.report.marts import Row, Source, grouped, pluck
 from attrition.report.parts import View, Views, part
 
-# Listed customers: at most, at least, and shared among the segments between those limits.
-_MOST_LISTED, _FEWEST_LISTED, _LISTED_IN_ALL = 10_000, 100, 20_000
+_MOST_CURVES = 5
 _MOST_COVARIATES = 20
 # Label, colour, symbol and offset within a row.
 _HAZARD_MODELS = {
     "snapshot": ("Snapshot", ORANGE, "square", -0.16),
     "time_varying": ("Updated weekly", BLUE, "circle", 0.16),
 }
+_HAZARD_COLUMNS = (
+    ("trait", "Trait", "text"),
+    ("protocol", "Protocol", "text"),
+    ("hazard_ratio", "Ratio", "ratio"),
+    ("lower", "Low", "ratio"),
+    ("upper", "High", "ratio"),
+    ("unit", "For", "text"),
+)
 _PROTOCOLS = {
     "frozen": ("Scored once", ORANGE, "square", -0.16),
     "updated_weekly": ("Scored again each week", BLUE, "circle", 0.16),
@@ -39,77 +47,57 @@ _SPLITS = {"out_of_time": "On later weeks", "by_customer": "On other customers"}
 _MODELS = {"recency": "Recency alone", "time_varying_cox": "Time-varying Cox"}
 
 
-def basis_tags(row: Row) -> list[str]:
-    return ["inferred churn"] if row.basis == "inferred" else []
-
-
-@part(
-    "Who to look at first",
-    {"churn__scores": "segment customer_id basis churn_probability priority_rank"},
-    {
-        "churn__scores": "expected_value priority last_active_on reason_1 likely_route "
-        "route_warning_weeks",
-    },
-    is_wide=True,
-)
-def priority_list(source: Source) -> Views:
-    share = _LISTED_IN_ALL // len(source.marts.segments)
-    limit = min(_MOST_LISTED, max(_FEWEST_LISTED, share))
-    rows = source.rows(f"from churn__scores order by priority_rank, customer_id limit {limit}")
-    if not rows:
-        return {}
-    (scored,) = pluck(source.rows("select count(*) as scored from churn__scores"), "scored")
-    has_value = any(row.expected_value is not None for row in rows)
-    columns = [
-        ("priority_rank", "Rank", "count"),
-        ("customer_id", "Customer", "text"),
-        ("churn_probability", "Chance of loss", "percent"),
-        *([("expected_value", "Expected in 13 weeks", "amount")] if has_value else []),
-        *([("priority", "At risk", "amount")] if has_value else []),
-        ("last_active_on", "Last active", "unbroken"),
-        ("reason_1", "Why", "text"),
-        ("likely_route", "Likely route", "text"),
-        ("route_warning_weeks", "Usual warning, weeks", "number"),
-    ]
-    answer = at_risk.read(source.marts, source.segment)
-    caption = words.sentences(
-        answer.text if answer else INFERRED if basis_tags(rows[0]) else "",
-        "The rank is the chance of loss in 13 weeks"
-        + (" times usual spend." if has_value else "."),
-        "It does not say who can be won back. The lists to contact are in customers__actions.",
-        f"The list and its download hold the first {limit:,}; churn__scores has all {scored:,}."
-        if scored > limit
-        else "",
-    )
-    constants = {"segment": source.segment, "basis": rows[0].basis}
-    listed = table(columns, rows, download="priority-list.csv", constants=constants)
-    return {"": View(caption, table=listed, tags=["forecast", *basis_tags(rows[0])])}
+def inferred(row: Row) -> str:
+    return "" if row.basis != "inferred" else "With no leaving dates, a loss is 13 silent weeks."
 
 
 @part(
     "How long customers stay",
     {"churn__survival": "segment tenure_months survival"},
     {"churn__survival": "survival_lower survival_upper"},
+    scope="any",
 )
 def survival(source: Source) -> Views:
-    rows = source.rows("from churn__survival order by tenure_months")
-    if not rows:
+    rows = largest_first(source.rows("from churn__survival order by tenure_months"), source)
+    curves = list(grouped(rows, "segment").items())
+    if not curves:
         return {}
-    year = [row for row in rows if row.tenure_months <= 12][-1:]
-    caption = words.sentences(
-        *(
-            f"{words.percent(row.survival, 0)} of customers are still there after "
-            f"{words.count(row.tenure_months, 'month')}."
-            for row in year
-        ),
-        "The curve allows for those who joined too lately to tell.",
-    )
     traces = [
-        *band(rows, "tenure_months", "survival_lower", "survival_upper", "95% interval", BLUE),
-        line(rows, "tenure_months", "survival", "Still there", BLUE),
+        line(
+            months, "tenure_months", "survival", segment if source.is_sum else "Still there", colour
+        )
+        for (segment, months), colour in zip(curves[:_MOST_CURVES], SERIES, strict=False)
     ]
-    y = axis("Share of customers", rangemode="tozero", **PERCENT)
-    return {"": View(caption, figure(traces, age_axis("month", "Tenure"), y))}
+    if len(curves) == 1:
+        traces += band(
+            rows, "tenure_months", "survival_lower", "survival_upper", "Margin of error", BLUE
+        )
+    caption = words.sentences(
+        "The share who have not yet left, allowing for those who joined too lately to tell.",
+        f"These are the {_MOST_CURVES} largest segments." * (len(curves) > _MOST_CURVES),
+    )
+    y = axis("Share still there", rangemode="tozero", **PERCENT)
+    return {"": View(caption, figure(traces, age_axis("month"), y, showlegend=True))}
+
+
+@part(
+    "The reasons on record",
+    {"churn__cumulative_incidence": "segment churn_reason churned"},
+    scope="any",
+)
+def reasons(source: Source) -> Views:
+    rows = source.rows("""
+        select churn_reason, sum(churned) as lost, lost / sum(lost) over () as share
+        from churn__cumulative_incidence group by churn_reason having lost > 0
+        order by lost desc, churn_reason
+    """)
+    columns = [
+        ("churn_reason", "Reason", "text"),
+        ("lost", "Customers", "count"),
+        ("share", "Share", "whole_percent"),
+    ]
+    caption = "Why customers left, where your data says."
+    return {"": View(caption, table=table(columns, rows))} if rows else {}
 
 
 @part(
@@ -147,7 +135,15 @@ def calibration(source: Source) -> Views:
     x = axis("Predicted chance of loss", range=span, **PERCENT)
     y = axis("Share lost", range=span, **PERCENT)
     drawn = figure([trace], x, y, hovermode="closest", shapes=[diagonal])
-    return {"": View(caption, drawn, tags=basis_tags(rows[0]))}
+    columns = [
+        ("decile", "Risk decile", "count"),
+        ("customers", "Customers", "count"),
+        ("predicted", "Predicted", "percent"),
+        ("observed", "Lost", "percent"),
+        ("observed_lower", "Low", "percent"),
+        ("observed_upper", "High", "percent"),
+    ]
+    return {"": View(words.sentences(caption, inferred(rows[0])), drawn, table(columns, rows))}
 
 
 @part(
@@ -189,10 +185,14 @@ def model_comparison(source: Source) -> Views:
             else "",
         )
         drawn = row_figure(
-            traces, axis("Concordance"), names, shapes=[rule("x", 0.5)], showlegend=True
+            traces,
+            axis("Concordance", cells="ratio"),
+            names,
+            shapes=[rule("x", 0.5)],
+            showlegend=True,
         )
         drawn["layout"]["height"] = 320
-        views[_SPLITS[split]] = View(caption, drawn, tags=basis_tags(judged[0]))
+        views[_SPLITS[split]] = View(words.sentences(caption, inferred(judged[0])), drawn)
     return views
 
 
@@ -212,6 +212,15 @@ def hazard_ratios(source: Source) -> Views:
     )
     if not rows:
         return {}
+    is_return = rows[0].event != "churn"
+    if is_return:
+        for row in rows:
+            lower = 1 / row.upper if row.upper else None
+            row.hazard_ratio, row.lower, row.upper = (
+                1 / row.hazard_ratio,
+                lower,
+                1 / row.lower if row.lower else None,
+            )
     clearest = grouped(rows, "covariate")
     covariates = sorted(
         list(clearest)[:_MOST_COVARIATES],
@@ -222,6 +231,9 @@ def hazard_ratios(source: Source) -> Views:
     # An unbounded interval runs off the edge instead of flattening the rest.
     low = max(min(ratios) / 2, min(1, *(row.lower or 0 for row in shown))) / 1.05
     high = min(max(ratios) * 2, max(1, *(row.upper or math.inf for row in shown))) * 1.05
+    for row in shown:
+        row.trait, row.protocol = _trait(row.covariate), _HAZARD_MODELS[row.model][0]
+    listed = table(_HAZARD_COLUMNS, shown)  # before intervals are cut to fit the chart
     traces = []
     for model, fitted in sorted(grouped(shown, "model").items()):
         name, colour, symbol, offset = _HAZARD_MODELS[model]
@@ -235,8 +247,12 @@ def hazard_ratios(source: Source) -> Views:
         )
     reversed_ones = {row.covariate for row in shown if row.is_reversal}
     caption = words.sentences(
-        "Right of 1, the trait goes with "
-        + ("leaving sooner." if rows[0].event == "churn" else "coming back sooner, which is good."),
+        "Right of 1 is worse: the trait goes with "
+        + (
+            "coming back later. To keep it so, each ratio is inverted."
+            if is_return
+            else "leaving sooner."
+        ),
         "The snapshot freezes traits early in each customer's life; the other protocol follows "
         "them. Each ratio is for yes against no, or for one standard deviation more. These are "
         "associations, with 95% intervals.",
@@ -251,10 +267,14 @@ def hazard_ratios(source: Source) -> Views:
     if high / low > 12:
         ticks = [10.0**power for power in range(-6, 7)] + ([0.3, 3] if high / low < 200 else [])
     span = [math.log10(low), math.log10(high)]
-    x = axis(f"Hazard ratio for {rows[0].event}", type="log", range=span, tickvals=sorted(ticks))
+    title = "1 over the hazard ratio for returning" if is_return else "Hazard ratio for leaving"
+    x = axis(title, type="log", range=span, tickvals=sorted(ticks))
     names = [_trait(name) + (" *" if name in reversed_ones else "") for name in covariates]
-    drawn = row_figure(traces, x, names, shapes=[rule("x", 1)], showlegend=True)
-    return {"": View(caption, drawn, tags=basis_tags(rows[0]))}
+    return {
+        "": View(
+            caption, row_figure(traces, x, names, shapes=[rule("x", 1)], showlegend=True), listed
+        )
+    }
 
 
 def _trait(covariate: str) -> str:

@@ -1,212 +1,272 @@
-"""Totals with their band, and the forecast's record on the past."""
+"""History and forecast, what the forecast is made of, and its record on the past."""
 
-from attrition.report import words
-from attrition.report.answers import SUMMARY_COLUMNS, forecast_answer
+from attrition.report import outlook, words
+from attrition.report.briefing import REVISIONS, revisions_by_period
 from attrition.report.figures import (
     BLUE,
+    GREEN,
     GREY,
-    NUMBER,
     ORANGE,
-    PERCENT,
     VERMILION,
-    axis,
     band,
-    by_metric,
+    bars,
     date_axis,
     figure,
     line,
+    measure_axis,
     table,
 )
-from attrition.report.marts import Row, Source, grouped, pluck
-from attrition.report.parts import Json, View, Views, part
-
-_RATIOS = ("conversion_rate", "revenue_per_payer")
-# Further back than this many horizons, history would squeeze the forecast out of sight.
-_HORIZONS_OF_HISTORY = 5
-_HISTORY = """
-    select
-        period,
-        bool_and(is_complete) as is_complete,
-        sum(active_customers) as active_customers,
-        sum(paying_customers) as paying_customers,
-        sum(orders) as orders,
-        sum(cast(revenue as decimal(38, 6))) as revenue,
-        sum(paying_customers) / nullif(sum(active_customers), 0) as conversion_rate,
-        sum(cast(revenue as decimal(38, 6))) / nullif(sum(paying_customers), 0) as revenue_per_payer
-    from cohorts__panel where period is not null group by period order by period
-"""
-# A total is known only in periods where every cohort born so far has a cell.
-_READY_MADE_HISTORY = f"""
-    , totals as (
-        select metric, period, bool_and(is_complete) as is_complete, count(*) as cohorts,
-            sum(cast(value as decimal(38, 6))) as value
-        from cohorts__triangle
-        where period is not null and metric not in {_RATIOS}
-        group by metric, period
-    )
-    select metric, period, is_complete, if(cohorts = (
-        select count(distinct (segment, cohort)) from cohorts__triangle as cells
-        where cells.metric = totals.metric and cells.cohort <= totals.period
-    ), value, null) as value
-    from totals order by period
-"""
-_REPLAYED_HISTORY = """
-    select metric, period, true as is_complete, sum(cast(actual as decimal(38, 6))) as value
-    from (select distinct segment, metric, period, actual from forecast__backtests)
-    where metric in ('total_revenue', 'mrr') group by metric, period order by period
-"""
-_HISTORY_COLUMNS = {
-    "cohorts__panel": "segment period is_complete active_customers paying_customers orders revenue",
-    "cohorts__triangle": "segment metric cohort period is_complete value",
-    "forecast__backtests": "segment metric period actual",
-}
-_TOTAL_COLUMNS = "metric period existing_cohorts forecast lower upper"
-
-
-def _without_repeats(rows: list[Row]) -> list[Row]:
-    """Where all revenue has a customer, total revenue would only show the same again."""
-    revenue, total = (
-        [vars(row) | {"metric": ""} for row in rows if row.metric == metric]
-        for metric in ("revenue", "total_revenue")
-    )
-    return [row for row in rows if row.metric != "total_revenue" or revenue != total]
-
-
-def _histories(source: Source) -> dict[str, list[Row]]:
-    histories = grouped(source.rows(_READY_MADE_HISTORY), "metric")
-    for row in source.rows(_HISTORY):
-        for metric in vars(row).keys() - {"period", "is_complete"}:
-            total = Row(period=row.period, is_complete=row.is_complete, value=getattr(row, metric))
-            histories.setdefault(metric, []).append(total)
-    # Revenue with no customer is in no cohort, and neither is MRR in the panel.
-    return grouped(source.rows(_REPLAYED_HISTORY), "metric") | histories
-
-
-def _value_axis(metric: str) -> Json:
-    formats = PERCENT if metric == "conversion_rate" else NUMBER
-    return axis(words.label(metric), rangemode="tozero", **formats)
-
-
-@part(
-    "The whole company",
-    {"forecast__overall": _TOTAL_COLUMNS, "forecast__summary": SUMMARY_COLUMNS},
-    _HISTORY_COLUMNS,
-    is_wide=True,
+from attrition.report.marts import Row, Source, grouped, pluck, total
+from attrition.report.measures import (
+    HISTORY,
+    MEANINGS,
+    RATIOS,
+    by_measure,
+    by_metric,
+    histories,
 )
-def overall(source: Source) -> Views:
-    if len(source.marts.segments) < 2:
-        return {}
-    summaries = source.rows("from forecast__summary where is_all_segments")
-    return _draw_totals(source, source.rows("from forecast__overall order by period"), summaries)
+from attrition.report.parts import View, Views, part
+
+# Further back than this many horizons, history would squeeze the forecast out of sight.
+_HORIZONS_OF_HISTORY = 3
+_PERIOD_COLUMNS = "metric period existing_cohorts new_cohorts without_customer forecast lower upper"
+PERIODS = {"forecast__totals": f"segment {_PERIOD_COLUMNS}", "forecast__overall": _PERIOD_COLUMNS}
+_BACKTESTS = {"forecast__backtests": "segment metric origin period forecast actual"}
+_METHODS = {
+    "structural": "The level, trend and season of past totals",
+    "last_three": "The average of the last three periods",
+    "last_year": "The same period last year",
+    "company_share": "This segment's recent share of the company",
+    "apc": "How each group of customers has aged, with the season",
+    "apc_recent": "How each group has aged, corrected by its latest figures",
+    "decay_pooled_12": "The pace at which recent groups of customers shrank",
+    "sbg": "A fitted curve of how long customers stay",
+    "contracts": "Each subscription's chance of renewing",
+}
+
+
+def forecast_periods(source: Source) -> list[Row]:
+    """The company's range is its own, since those of segments do not add."""
+    mart = "forecast__overall" if source.segment is None else "forecast__totals"
+    return source.rows(f"from {mart} order by period")
+
+
+def _outcomes(source: Source) -> list[Row]:
+    return source.rows(f"""
+        , outcomes as (select distinct segment, metric, period, actual from forecast__backtests)
+        select metric, period, {total("actual")} as actual from outcomes
+        group by metric, period order by period
+    """)
 
 
 @part(
-    "Totals and their forecast",
-    {"forecast__totals": f"segment {_TOTAL_COLUMNS}", "forecast__summary": SUMMARY_COLUMNS},
-    _HISTORY_COLUMNS,
+    "History and forecast",
+    PERIODS,
+    HISTORY | outlook.FIGURES | _BACKTESTS,
+    scope="any",
     is_wide=True,
 )
 def totals(source: Source) -> Views:
-    summaries = source.rows("from forecast__summary")
-    return _draw_totals(source, source.rows("from forecast__totals order by period"), summaries)
-
-
-def _draw_totals(source: Source, forecasts: list[Row], summarised: list[Row]) -> Views:
-    histories = _histories(source)
-    summaries = {row.metric: row for row in summarised if row.forecast is not None}
+    past, summaries, grain = histories(source), outlook.summaries(source), source.grain
 
     def draw(rows: list[Row]) -> View | None:
         metric = rows[0].metric
-        known = histories.get(metric, [])[-_HORIZONS_OF_HISTORY * max(len(rows), 12) :]
-        if metric not in summaries or not any(pluck(rows, "forecast") + pluck(known, "value")):
+        reach = _HORIZONS_OF_HISTORY * max(len(rows), source.periods_a_year, 4)
+        known = past.get(metric, [])[-reach:]
+        if not any(pluck(rows, "forecast") + pluck(known, "value")):
             return None
         complete = [row for row in known if row.is_complete]
         incomplete = [row for row in known if not row.is_complete]
-        forecast = line(rows, "period", "forecast", "Forecast", VERMILION, "dash")
-        if None not in pluck(rows, "lower") + pluck(rows, "upper"):
-            shape = _value_axis(metric)["hoverformat"]
-            forecast["customdata"] = [[row.lower, row.upper] for row in rows]
-            forecast["hovertemplate"] = (
-                f"%{{y}} (%{{customdata[0]:{shape}}} to %{{customdata[1]:{shape}}})"
-            )
-        traces = [
-            *band(rows, "period", "lower", "upper", "80% range", ORANGE),
-            line(complete, "period", "value", "Observed", BLUE),
-            line(incomplete, "period", "value", f"Incomplete {source.grain}", BLUE)
+        traces = [line(complete, "period", "value", "Actual", BLUE)]
+        unnamed = ""
+        if any(pluck(rows, "without_customer")):
+            # Only the replays hold past totals that include sales with no customer.
+            whole = by_measure(_outcomes(source)).get(metric, [])
+            traces = [
+                line(whole, "period", "actual", "Actual", BLUE),
+                line(complete, "period", "value", "From known customers", GREY, "dot"),
+            ]
+            incomplete = []
+            unnamed = "The dotted line leaves out sales with no customer's name."
+        traces += [
+            line(incomplete, "period", "value", f"Part of a {grain}", BLUE)
             | {"mode": "markers", "marker": {"symbol": "circle-open", "size": 8, "color": BLUE}},
-            forecast,
+            line(rows, "period", "forecast", "Forecast", VERMILION, "dash"),
+            *band(rows, "period", "lower", "upper", "80% range", ORANGE),
         ]
-        if metric not in _RATIOS and summaries[metric].new_cohorts:
-            traces.append(line(rows, "period", "existing_cohorts", "Existing cohorts", GREY, "dot"))
-        drawn = figure(traces, date_axis(source.grain), _value_axis(metric), 360)
-        return View(forecast_answer(summaries[metric], source.grain).text, drawn, tags=["forecast"])
+        summary = summaries.get(metric)
+        is_told = metric == "revenue" or summary is None or summary.forecast is None
+        caption = words.sentences(
+            "" if is_told or not summary else outlook.forecast_sentence(summary, source),
+            MEANINGS.get(metric, ""),
+            f"The shaded band is the 80% range: about 8 {grain}s in 10 should fall inside it."
+            * (rows[0].lower is not None),
+            unnamed,
+        )
+        return View(caption, figure(traces, date_axis(grain), measure_axis(metric), 300))
 
-    return by_metric(_without_repeats(forecasts), draw)
+    return by_metric(forecast_periods(source), draw)
 
 
-@part(
-    "Past forecasts against what happened",
-    {"forecast__backtests": "segment metric origin period forecast actual"},
-)
-def backtests(source: Source) -> Views:
+@part("Who it depends on", PERIODS, scope="any")
+def sources(source: Source) -> Views:
     def draw(rows: list[Row]) -> View | None:
+        expected = sum(filter(None, pluck(rows, "forecast")))
+        if rows[0].metric in RATIOS or expected <= 0:
+            return None
+        traces = [
+            bars(rows, column, name, colour)
+            for column, name, colour in (
+                ("existing_cohorts", "Today's customers", BLUE),
+                ("new_cohorts", "Customers not yet won", GREEN),
+                ("without_customer", "No customer's name", GREY),
+            )
+            if any(pluck(rows, column))
+        ]
+        share = words.percent(sum(filter(None, pluck(rows, "new_cohorts"))) / expected, 0)
+        caption = f"Over the whole forecast, {share} comes from customers not yet won."
+        y = measure_axis(rows[0].metric)
+        return View(caption, figure(traces, date_axis(source.grain), y, barmode="relative"))
+
+    return by_metric(forecast_periods(source), draw)
+
+
+@part("Past forecasts against what happened", _BACKTESTS, scope="any")
+def backtests(source: Source) -> Views:
+    outcomes = by_measure(_outcomes(source))
+
+    def draw(rows: list[Row]) -> View | None:
+        metric, grain = rows[0].metric, source.grain
+        if metric in RATIOS and source.is_sum:
+            return None
+        actual = {row.period: row.actual for row in outcomes[metric]}
+        # A segment that could not be replayed from a date would be missing from that date's sum.
+        rows = [
+            row for row in rows if abs(row.actual - actual[row.period]) <= 0.02 * abs(row.actual)
+        ]
         if not any(pluck(rows, "actual")):
             return None
         traces = [
             line(path, "period", "forecast", "Past forecasts", ORANGE, opacity=0.6)
             | {"showlegend": index == 0, "legendgroup": "past"}
-            | {"hovertemplate": f"%{{y}}<extra>From {words.period(origin, source.grain)}</extra>"}
+            | {"heading": f"Forecast after {words.period(origin, grain)}"}
             for index, (origin, path) in enumerate(grouped(rows, "origin").items())
         ]
-        outcomes = [same[0] for _, same in sorted(grouped(rows, "period").items())]
-        traces.append(line(outcomes, "period", "actual", "What happened", BLUE))
-        caption = (
-            "Each orange line is the forecast replayed from a past date, seeing nothing later."
-        )
-        return View(caption, figure(traces, date_axis(source.grain), _value_axis(rows[0].metric)))
+        traces.append(line(outcomes[metric], "period", "actual", "What happened", BLUE))
+        caption = "Each orange line is the forecast as it would have been made on a past date."
+        return View(caption, figure(traces, date_axis(grain), measure_axis(metric)))
 
-    rows = source.rows("from forecast__backtests order by origin, period")
-    return by_metric(_without_repeats(rows), draw)
+    rows = source.rows(f"""
+        select metric, origin, period, {total("forecast")} as forecast, {total("actual")} as actual
+        from forecast__backtests where actual is not null
+        group by metric, origin, period order by origin, period
+    """)
+    return by_metric(rows, draw)
+
+
+@part("What changed in the forecast", REVISIONS, scope="any")
+def revisions(source: Source) -> Views:
+    def draw(rows: list[Row]) -> View | None:
+        traces = [
+            bars(rows, column, name, colour)
+            for column, name, colour in (
+                ("from_existing", "Existing customers", BLUE),
+                ("from_acquisition", "New customers", GREEN),
+                ("from_no_customer", "No customer's name", GREY),
+            )
+            if any(pluck(rows, column))
+        ]
+        caption = words.sentences(
+            f"Today's forecast, less the one made a {source.grain} ago.",
+            "The first bar is what actually happened, less that forecast." * (rows[0].horizon == 0),
+        )
+        y = measure_axis(rows[0].metric) | {"title": {"text": "Change"}, "zeroline": True}
+        drawn = figure(traces, date_axis(source.grain), y, barmode="relative", showlegend=True)
+        return View(caption, drawn) if traces else None
+
+    return by_metric(revisions_by_period(source), draw)
+
+
+@part("How far to trust each measure", outlook.RECORD, outlook.RECORD_DETAILS, scope="any")
+def track_record(source: Source) -> Views:
+    silent = source.marts.silent.get(source.segment, set())
+    rows = [
+        Row(
+            measure=words.label(metric),
+            verdict=outlook.verdict(row, source.grain).word,
+            miss=row.backtest_wape,
+            simple=min({row.last_year_wape, row.last_three_wape} - {None}, default=None),
+        )
+        for metric, row in outlook.summaries(source).items()
+        if row.backtest_wape is not None and metric not in silent
+    ]
+    columns = [
+        ("measure", "Measure", "text"),
+        ("verdict", "Verdict", "text"),
+        ("miss", "Average miss", "whole_percent"),
+        ("simple", "Simple guess", "whole_percent"),
+    ]
+    caption = (
+        f"How far past forecasts missed a {source.grain}'s figure. The simple guess repeats last "
+        f"year or averages the last three {source.grain}s, whichever missed by less."
+    )
+    return {"": View(caption, table=table(columns, rows))} if rows else {}
+
+
+@part("How the forecast is made", {"forecast__weights": "segment metric candidate weight"})
+def weights(source: Source) -> Views:
+    def draw(rows: list[Row]) -> View:
+        for row in rows:
+            row.method = _METHODS.get(row.candidate, words.label(row.candidate))
+        columns = [("method", "Forecasts from", "text"), ("weight", "Share", "whole_percent")]
+        return View("The share that each method has in the forecast.", table=table(columns, rows))
+
+    rows = source.rows(
+        "from forecast__weights where weight >= 0.005 and metric != 'total_revenue' "
+        "order by weight desc, candidate"
+    )
+    return by_metric(rows, draw)
 
 
 @part(
-    "The forecast's track record",
+    "The forecast's errors in full",
+    outlook.RECORD,
     {
-        "forecast__summary": "segment is_all_segments metric backtest_wape backtest_bias "
-        "last_three_wape last_year_wape backtest_sum_error"
+        "forecast__summary": "backtest_bias backtest_periods backtest_sum_error last_three_wape "
+        "last_year_wape",
+        "forecast__coverage": "segment metric scope coverage",
     },
-    {"forecast__coverage": "segment metric scope coverage"},
+    scope="any",
+    is_wide=True,
 )
-def track_record(source: Source) -> Views:
-    rows = source.rows(
-        """
-        select metric, backtest_wape, last_three_wape, last_year_wape, backtest_sum_error,
-            backtest_bias, coverage
-        from forecast__summary
-        left join (from forecast__coverage where scope = 'period') using (metric)
-        where backtest_wape is not null
-        """
+def errors(source: Source) -> Views:
+    measures = by_measure(
+        source.rows(f"""
+            select * from forecast__summary
+            left join (
+                select metric, coverage from forecast__coverage
+                where scope = 'period' and {not source.is_sum}
+            ) using (metric)
+            where backtest_wape is not null
+        """)
     )
-    rows = _without_repeats(rows)
-    if not rows:
-        return {}
-    order = words.in_metric_order(pluck(rows, "metric"))
-    rows.sort(key=lambda row: order.index(row.metric))
+    silent = source.marts.silent.get(source.segment, set())
+    rows = [same[0] for metric, same in measures.items() if metric not in silent]
     for row in rows:
         row.metric = words.label(row.metric)
     columns = [
         ("metric", "Measure", "text"),
-        ("backtest_wape", "Error", "percent"),
+        ("backtest_wape", f"Error of a {source.grain} (WAPE)", "percent"),
         ("last_three_wape", "Last three", "percent"),
         ("last_year_wape", "Last year", "percent"),
-        ("backtest_sum_error", "Error of the sum", "percent"),
         ("backtest_bias", "Bias", "signed_percent"),
-        ("coverage", "In range", "percent"),
+        ("coverage", "In the 80% range", "percent"),
+        ("backtest_sum_error", "Error of the sum", "percent"),
+        ("backtest_periods", f"{words.label(source.grain)}s summed", "count"),
     ]
     caption = (
-        f"Misses of each {source.grain}'s total in the replays, as a share of what happened, "
-        f"beside those of repeating the last three {source.grain}s or the year before. "
-        "The sum is over all that a replay forecast. A "
-        "positive bias means forecasts ran high. The 80% range should hold about 80% of outcomes."
+        "WAPE is absolute errors over outcomes, and is the miss that the rest of this page quotes. "
+        "A positive bias means that forecasts ran high. The error of the sum is of all the periods "
+        "together, in which misses partly cancel, and it rests on fewer replays."
     )
-    return {"": View(caption, table=table(columns, rows))}
+    return {"": View(caption, table=table(columns, rows))} if rows else {}

@@ -3,7 +3,6 @@
 from attrition.report import words
 from attrition.report.figures import (
     BLUE,
-    BLUES,
     GREEN,
     GREY,
     INK,
@@ -16,15 +15,15 @@ from attrition.report.figures import (
     SYMBOLS,
     age_axis,
     axis,
-    by_metric,
     figure,
     line,
-    plain,
     row_figure,
     rule,
+    table,
     tooltips,
 )
 from attrition.report.marts import Row, Source, grouped, pluck
+from attrition.report.measures import by_metric
 from attrition.report.parts import Json, View, Views, part
 
 # Ages with fewer cohorts are drawn faintly.
@@ -64,9 +63,23 @@ def _by_age(rows: list[Row], column: str) -> list[Json]:
     return [line(solid, "age", column, "Across cohorts", BLUE), faint]
 
 
+def _pace(row: Row, grain: str) -> str:
+    """A steady ratio is a steady pace of decline, and no end to it."""
+    if row.flattening_age is None or row.plateau_decay is None:
+        return ""
+    pace = words.percent(abs(1 - row.plateau_decay), 0)
+    way = "shrinking" if row.plateau_decay < 1 else "growing"
+    effect = "hold their size" if row.plateau_decay == 1 else f"go on {way} by {pace} a {grain}"
+    ratio = f"{row.plateau_decay:.2f}"
+    return f"From age {row.flattening_age} the ratio is near {ratio}, at which cohorts {effect}."
+
+
 @part(
     "Decay by age",
-    {"deep_age__deep_age_diagnostics": "segment metric age median_decay flattening_age"},
+    {
+        "deep_age__deep_age_diagnostics": "segment metric age median_decay flattening_age "
+        "plateau_decay"
+    },
     {"deep_age__deep_age_diagnostics": "cohorts"},
 )
 def decay(source: Source) -> Views:
@@ -77,7 +90,7 @@ def decay(source: Source) -> Views:
         caption = words.sentences(
             f"The median cohort's value over its value a {source.grain} earlier. At 1, it has "
             "stopped shrinking.",
-            "" if flat is None else f"The ratio levels off at age {flat}.",
+            _pace(rows[0], source.grain),
         )
         traces = _by_age(rows, "median_decay")
         y = axis("Ratio to the age before", rangemode="tozero", **NUMBER)
@@ -146,14 +159,14 @@ def handover(source: Source) -> Views:
             marker = {"symbol": SYMBOLS[index % len(SYMBOLS)], "size": 6}
             dash = "dash" if method == "survival" else "solid"
             trace = line(sweep, "switch_age", "total_wape", name, colour, dash)
-            trace["customdata"] = pluck(sweep, "wape")
-            trace["hovertemplate"] = "%{y} (by cohort %{customdata:.1%})"
+            by_cohort = {"heading": f"{name}, by cohort", "format": "percent"}
+            trace["beside"] = by_cohort | {"values": pluck(sweep, "wape")}
             traces.append(trace | {"mode": "lines+markers", "marker": marker})
         caption = (
             "The error of changing method at each age, all scored on the same cells. Below the "
             "dashed line, the switch helped."
         )
-        x = age_axis(source.grain, "Switch age")
+        x = age_axis(source.grain, f"Switch age in {source.grain}s")
         return View(caption, figure(traces, x, axis("Error of totals (WAPE)", **PERCENT)))
 
     query = (
@@ -184,13 +197,14 @@ def strategies(source: Source) -> Views:
     def draw(rows: list[Row]) -> View:
         names = [
             _STRATEGIES.get(row.strategy, words.label(row.strategy))
-            + ("\n(published)" if row.is_published else "")
+            + ("\n(in use)" if row.is_published else "")
             for row in rows
         ]
         errors = pluck(rows, "total_wape")
         bars = {
             "type": "bar",
             "orientation": "h",
+            "heading": "Error of totals",
             "x": errors,
             "y": list(range(len(rows))),
             "marker": {"color": [colour(row) for row in rows]},
@@ -203,7 +217,9 @@ def strategies(source: Source) -> Views:
             **tooltips([tip(row) for row in rows]),
         }
         caption = (
-            "Error on existing cohorts at held-out dates. A star marks a difference from the floor "
+            "These errors compare ways of choosing a method, on existing cohorts at held-out "
+            "dates. They are not the error of the forecast above. "
+            "A star marks a difference from the floor "
             "that passes a lenient test against chance. "
             "The oracle picked the handover age with the least error by cohort, in hindsight. "
             "It cannot be had, and on totals it can lose."
@@ -214,7 +230,7 @@ def strategies(source: Source) -> Views:
             for row in rows
             if row.strategy == "floor"
         ]
-        return View(caption, row_figure([bars], x, names, shapes=shapes), tags=["hindsight"])
+        return View(caption, row_figure([bars], x, names, shapes=shapes))
 
     rows = source.rows(
         "from forecast_grid__selection_strategies where total_wape is not null "
@@ -233,28 +249,22 @@ def strategies(source: Source) -> Views:
 def winning_families(source: Source) -> Views:
     def draw(rows: list[Row]) -> View:
         bands = list(grouped(rows, "age_band"))
-        families = list({**_FAMILIES, **grouped(rows, "family")})
-        shares = {(row.family, row.age_band): row.share_of_wins for row in rows}
-        cells = {
-            "type": "heatmap",
-            "x": [plain(band) for band in bands],
-            "z": [[shares.get((family, band)) for band in bands] for family in families],
-            "cell_text": "%{z:.0%}",
-            "zmin": 0,
-            "zmax": 1,
-            "colorscale": BLUES,
-            "showscale": False,
-            "hoverongaps": False,
-            "hovertemplate": "Ages %{x}: %{z:.0%} of wins<extra></extra>",
-        }
+        listed = [
+            Row(
+                **dict.fromkeys(bands) | {row.age_band: row.share_of_wins for row in wins},
+                family=_FAMILIES.get(family, words.label(family)),
+            )
+            for family, wins in grouped(rows, "family").items()
+        ]
+        columns = [
+            ("family", "Family", "text"),
+            *((band, f"Ages {band}", "whole_percent") for band in bands),
+        ]
         caption = (
             "Which kind of method would have been best at each age, as a share of horizons. It is "
             "a description in hindsight; the strategies show what acting on it is worth."
         )
-        x = axis(f"Age in {source.grain}s", type="category", showgrid=False, showline=False)
-        x["tickangle"] = "auto"
-        names = [_FAMILIES.get(family, words.label(family)) for family in families]
-        return View(caption, row_figure([cells], x, names), tags=["hindsight"])
+        return View(caption, table=table(columns, listed))
 
     rows = source.rows(
         "from forecast_grid__winning_family_by_age where share_of_wins is not null "

@@ -3,7 +3,6 @@
 from itertools import cycle
 
 from attrition.report import words
-from attrition.report.charts.churn import basis_tags
 from attrition.report.figures import (
     BLUE,
     GREY,
@@ -14,7 +13,9 @@ from attrition.report.figures import (
     axis,
     dots,
     figure,
+    largest_first,
     line,
+    listing,
     row_figure,
     whiskers,
 )
@@ -26,7 +27,55 @@ _BY_ROUTE = "from churn__warning_horizons order by route = 'All routes' desc, ro
 
 
 @part(
-    "Routes to churn",
+    "The routes that lost customers took",
+    {
+        "churn__warning_horizons": "segment route lost warned_share median_warning_weeks "
+        "false_alarm_rate"
+    },
+    scope="company",
+    is_wide=True,
+)
+def route_shares(source: Source) -> Views:
+    rows = source.rows("""
+        , wholes as (
+            select segment, lost as in_segment, false_alarm_rate as false_alarms
+            from churn__warning_horizons where route = 'All routes'
+        )
+        select segment, route, lost, lost / in_segment as share, warned_share,
+            if(warned_share > coalesce(false_alarms, 0), median_warning_weeks, null) as weeks
+        from churn__warning_horizons join wholes using (segment)
+        where route != 'All routes' and lost > 0 order by lost desc, route
+    """)
+    if not rows:
+        return {}
+    columns = [
+        ("route", "Route", "text"),
+        ("lost", "Customers lost", "count"),
+        (
+            "share",
+            "Share of the segment's losses" if source.is_sum else "Share of losses",
+            "whole_percent",
+        ),
+        ("warned_share", "Raised an alarm first", "whole_percent"),
+        ("weeks", "Usual warning, weeks", "count"),
+    ]
+    caption = words.sentences(
+        "Routes are found after the event, and named for what stands out in them.",
+        "“Early life” is those who left within their first weeks."
+        * ("Early life" in pluck(rows, "route")),
+        "“Unclassified” is those who could not be placed on a route."
+        * ("Unclassified" in pluck(rows, "route")),
+        "No warning time is given where alarms were no commoner than false ones.",
+    )
+    return {
+        "": listing(
+            caption, columns, largest_first(rows, source), source, "churn__warning_horizons"
+        )
+    }
+
+
+@part(
+    "What each route looks like",
     {
         "churn__route_profiles": "segment route basis measured_back_from measure "
         "weeks_before weekly_mean is_lost_only"
@@ -51,15 +100,16 @@ def route_profiles(source: Source) -> Views:
         caption = words.sentences(
             "The average week of the customers lost on each route."
             if is_lost_only
-            else "Few were lost, so this is the average week of all customers on each route.",
-            "Routes are found in hindsight, and named after their profiles.",
+            else "The average week of all customers on each route, lost or not, since under 50 "
+            "of the lost had stayed the 12 weeks that it takes to see a pattern.",
             "" if end == "churn" else "Week 1 is left out, since it holds every last activity.",
         )
-        title = f"Weeks before {end}" + ("" if is_lost_only else ", or the latest week")
-        x = axis(title, autorange="reversed", tickformat=",d")
+        title = f"Weeks before {'leaving' if end == 'churn' else 'the last activity'}"
+        title += "" if is_lost_only else ", or now"
+        x = axis(title, autorange="reversed", tickformat=",d", cells="count")
         y = axis(f"{words.label(measure)} a week", rangemode="tozero", **NUMBER)
         drawn = figure(traces, x, y, 340, showlegend=True)
-        views[words.label(measure)] = View(caption, drawn, tags=["hindsight", *basis_tags(rows[0])])
+        views[words.label(measure)] = View(caption, drawn)
     return views
 
 
@@ -109,7 +159,7 @@ def warning(source: Source) -> Views:
     x = axis(f"Weeks before {rows[0].measured_back_from}", rangemode="tozero")
     names = [f"{row.route}\n{_share_warned(row)}" for row in rows]
     drawn = row_figure(traces, x, names, showlegend=True)
-    return {"": View(caption, drawn, tags=["hindsight", *basis_tags(rows[0])])}
+    return {"": View(caption, drawn)}
 
 
 @part(
@@ -137,7 +187,7 @@ def false_alarms(source: Source) -> Views:
     )
     x = axis("Share under an alarm", rangemode="tozero", **PERCENT)
     drawn = row_figure(traces, x, pluck(rows, "route"), showlegend=True)
-    return {"": View(caption, drawn, tags=basis_tags(rows[0]))}
+    return {"": View(caption, drawn)}
 
 
 def _share_warned(row: Row) -> str:

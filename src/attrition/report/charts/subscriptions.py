@@ -1,12 +1,13 @@
 """MRR, why it moved, retention by plan, and the renewals that are due."""
 
 from attrition.report import words
-from attrition.report.answers import LATEST_PRICES
-from attrition.report.charts.cohorts import flow_bars
+from attrition.report.answers import LATEST_PRICES, MRR, mrr_by_period
+from attrition.report.briefing import DUE, RENEWALS
 from attrition.report.figures import (
     BLUE,
+    COUNT,
     GREEN,
-    NUMBER,
+    MONEY,
     ORANGE,
     PALE,
     PERCENT,
@@ -16,15 +17,16 @@ from attrition.report.figures import (
     VERMILION,
     age_axis,
     axis,
+    bars,
     date_axis,
     figure,
     line,
-    table,
+    listing,
 )
-from attrition.report.marts import Source, grouped, pluck
+from attrition.report.marts import Source, grouped, pluck, total
 from attrition.report.parts import View, Views, part
 
-_MOST_RENEWALS = 2_000
+_MOST_RENEWALS, _RENEWAL_BYTES = 2_000, 300_000
 # A point on a plan's curve that rests on fewer customers is mostly chance.
 _FEWEST_ON_A_CURVE = 20
 # Column, label, colour, and the side of zero that it is stacked on.
@@ -38,66 +40,42 @@ _MOVEMENTS = (
 )
 
 
-@part(
-    "Monthly recurring revenue",
-    {"subscriptions__mrr": "segment period is_complete mrr customers has_price_history"},
-)
+@part("Monthly recurring revenue", MRR, scope="any")
 def recurring_revenue(source: Source) -> Views:
-    rows = source.rows("from subscriptions__mrr order by period")
-    views = {}
-    for column, name, meaning in (
-        ("mrr", "MRR", "MRR is what the subscriptions in force are worth a month"),
-        ("customers", "Subscribers", "Customers with a paid subscription in force"),
-    ):
-        if any(pluck(rows, column)):
-            is_unsure = column == "mrr" and not rows[0].has_price_history
-            caption = words.sentences(
-                f"{meaning}, at each {source.grain}'s end. Trials do not count.",
-                LATEST_PRICES if is_unsure else "",
-            )
-            trace = line(rows, "period", column, name, BLUE)
-            y = axis(name, rangemode="tozero", **NUMBER)
-            views[name] = View(caption, figure([trace], date_axis(source.grain), y))
-    return views
+    rows = mrr_by_period(source)
+    if not any(pluck(rows, "customers")):
+        return {}
+    caption = f"At each {source.grain}'s end. Trials do not count."
+    trace = line(rows, "period", "customers", "Subscribers", BLUE)
+    y = axis("Subscribers", rangemode="tozero", **COUNT)
+    if any(pluck(rows, "mrr")):
+        caption = f"What the subscriptions in force were worth a month. {caption}"
+        subscribers = {"heading": "Subscribers", "format": "count", "values": trace["y"]}
+        trace = line(rows, "period", "mrr", "MRR", BLUE, beside=subscribers)
+        y = axis("MRR", rangemode="tozero", **MONEY)
+    return {"": View(caption, figure([trace], date_axis(source.grain), y))}
 
 
-@part(
-    "Revenue kept from a year before",
-    {
-        "subscriptions__mrr": "segment period net_retention_year gross_retention_year "
-        "has_price_history"
-    },
-)
+@part("Revenue kept from a year before", MRR, scope="any")
 def revenue_kept(source: Source) -> Views:
-    rows = source.rows(
-        "from subscriptions__mrr where net_retention_year is not null order by period"
-    )
+    rows = [row for row in mrr_by_period(source) if row.gross is not None]
     if not rows:
         return {}
-    traces = [line(rows, "period", "gross_retention_year", "Gross: without upgrades", ORANGE)]
-    if rows[0].has_price_history:
-        traces.insert(0, line(rows, "period", "net_retention_year", "Net: with upgrades", BLUE))
+    traces = [line(rows, "period", "gross", "Gross: without upgrades", ORANGE, "dash")]
+    if rows[-1].has_price_history:
+        traces.insert(0, line(rows, "period", "net", "Net: with upgrades", BLUE))
     caption = words.sentences(
-        "What the subscribers of a year earlier pay now, as a share of what they paid then.",
-        "" if rows[0].has_price_history else LATEST_PRICES,
+        "What the subscribers of a year earlier still pay, as a share of what they paid then.",
+        "" if rows[-1].has_price_history else LATEST_PRICES,
     )
     y = axis("Share of MRR", rangemode="tozero", **PERCENT)
     return {"": View(caption, figure(traces, date_axis(source.grain), y))}
 
 
-@part(
-    "Why MRR moved",
-    {
-        "subscriptions__mrr": "segment period is_complete new_mrr opening_mrr reactivation_mrr "
-        "expansion_mrr contraction_mrr churned_mrr failed_payment_churned_mrr"
-    },
-    is_wide=True,
-)
+@part("Why MRR moved", MRR, scope="any", is_wide=True)
 def bridge(source: Source) -> Views:
-    rows = source.rows(
-        "select *, new_mrr - opening_mrr as won_mrr from subscriptions__mrr order by period"
-    )
-    traces = [flow_bars(rows, *flow) for flow in _MOVEMENTS if any(pluck(rows, flow[0]))]
+    rows = mrr_by_period(source)
+    traces = [bars(rows, *flow) for flow in _MOVEMENTS if any(pluck(rows, flow[0]))]
     if not traces:
         return {}
     failed = sum(pluck(rows, "failed_payment_churned_mrr"))
@@ -107,7 +85,7 @@ def bridge(source: Source) -> Views:
         f"Failed payments caused {words.percent(share, 0)} of all that left." if failed else "",
         "" if rows[-1].is_complete else f"The pale last {source.grain} is not over.",
     )
-    y = axis("Change in MRR", zeroline=True, **NUMBER)
+    y = axis("Change in MRR", zeroline=True, **MONEY)
     return {"": View(caption, figure(traces, date_axis(source.grain), y, 360, barmode="relative"))}
 
 
@@ -117,71 +95,58 @@ def bridge(source: Source) -> Views:
         "subscriptions__plan_cohorts": "segment plan age is_complete is_opening_cohort "
         "cohort_size starting_mrr customers mrr"
     },
+    scope="any",
     is_wide=True,
 )
 def plan_curves(source: Source) -> Views:
     rows = source.rows(f"""
         select plan, age, sum(cohort_size) as size, sum(customers) / size as by_customers,
-            sum(mrr::decimal(38, 6)) / nullif(sum(starting_mrr::decimal(38, 6)), 0) as by_mrr
+            {total("mrr")} / nullif({total("starting_mrr")}, 0) as by_mrr
         from subscriptions__plan_cohorts where is_complete and not is_opening_cohort
         group by plan, age having size >= {_FEWEST_ON_A_CURVE}
         order by max(size) over (partition by plan) desc, plan, age
     """)
     plans = list(zip(grouped(rows, "plan").items(), SERIES, strict=False))
     views = {}
-    for column, name in (("by_customers", "Customers"), ("by_mrr", "MRR")):
+    for metric, column, share in (
+        ("revenue", "by_mrr", "Share of their first MRR"),
+        ("mrr", "by_mrr", "Share of their first MRR"),
+        ("active_customers", "by_customers", "Share still subscribed"),
+    ):
         if any(pluck(rows, column)):
             traces = [line(ages, "age", column, plan, colour) for (plan, ages), colour in plans]
             caption = (
                 "Subscribers are grouped by the plan they started on, and followed from their "
                 "first payment. Those who came back count again."
             )
-            y = axis("Share still there", rangemode="tozero", **PERCENT)
-            views[name] = View(caption, figure(traces, age_axis(source.grain), y, showlegend=True))
+            y = axis(share, rangemode="tozero", **PERCENT)
+            drawn = figure(traces, age_axis(source.grain), y, showlegend=True)
+            views[metric] = View(caption, drawn, measure=metric)
     return views
 
 
-@part(
-    "Renewals that are due",
-    {
-        "subscriptions__renewals": "segment customer_id renews_on plan billing_interval mrr amount "
-        "renewal_probability mrr_at_risk has_given_notice has_failed_payment is_overdue",
-        "run__settings": "as_of",
-    },
-    is_wide=True,
-)
+@part("Renewals due in the next 13 weeks", RENEWALS, scope="company", is_wide=True)
 def renewals(source: Source) -> Views:
-    rows = source.rows("""
-        select subscriptions__renewals.*, case
-            when has_given_notice then 'Gave notice' when has_failed_payment then 'Payment failed'
-            when is_overdue then 'Overdue' end as warning
-        from subscriptions__renewals, run__settings where renews_on <= as_of + 91
-        order by mrr_at_risk desc, renews_on, customer_id
+    rows = source.rows(f"""
+        select subscriptions__renewals.*, count(*) over () as in_all, nullif(concat_ws('. ',
+            if(has_given_notice, 'Gave notice', null),
+            if(has_failed_payment, 'Payment failed', null),
+            if(is_overdue, 'Overdue', null)), '') as warning
+        {DUE} order by mrr_at_risk desc, renews_on, segment, customer_id, plan, amount
+        limit {_MOST_RENEWALS}
     """)
     if not rows:
         return {}
-    limit = _MOST_RENEWALS // len(source.marts.segments) + 1
-    at_stake, at_risk = (words.amount(sum(pluck(rows, name))) for name in ("mrr", "mrr_at_risk"))
-    caption = words.sentences(
-        f"The next renewal of {words.count(len(rows), 'subscription')} falls within 13 weeks.",
-        f"They hold {at_stake} of MRR, of which about {at_risk} is not expected to renew. Those "
-        "with most at risk come first."
-        if any(pluck(rows, "mrr"))
-        else "",
-        f"The first {limit:,} are here, and all are in subscriptions__renewals."
-        if len(rows) > limit
-        else "",
-    )
+    prices = [("amount", "Next bill", "money"), ("mrr_at_risk", "MRR at risk", "money")]
     columns = [
         ("customer_id", "Customer", "text"),
-        ("renews_on", "Due", "unbroken"),
+        ("renews_on", "Due", "day"),
         ("plan", "Plan", "text"),
         ("billing_interval", "Billed", "text"),
-        ("amount", "Next bill", "amount"),
-        ("renewal_probability", "Chance of renewing", "percent"),
-        ("mrr_at_risk", "MRR at risk", "amount"),
+        ("renewal_probability", "Chance of renewing", "chance"),
+        *prices * any(pluck(rows, "mrr")),
         ("warning", "Warning", "text"),
     ]
-    constants = {"segment": source.segment}
-    listed = table(columns, rows[:limit], download="renewals.csv", constants=constants)
-    return {"": View(caption, table=listed, tags=["forecast"])}
+    caption = "Each subscription's next renewal, starting with those where most is at risk."
+    mart = "subscriptions__renewals"
+    return {"": listing(caption, columns, rows, source, mart, _RENEWAL_BYTES, kind="list")}

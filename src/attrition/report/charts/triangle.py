@@ -1,45 +1,70 @@
-"""The retention triangle: observed, open and forecast cells on one scale."""
+"""The triangle: each cohort's figure at each age, as a shaded table."""
 
 from collections.abc import Sequence
 from datetime import date
 from statistics import median_low
+from typing import Any
 
 from attrition.report import words
-from attrition.report.figures import BLUES, INK, ORANGES, PALE, age_axis, by_metric, figure
-from attrition.report.marts import Row, Source, grouped, pluck
-from attrition.report.parts import Json, View, Views, part
+from attrition.report.marts import Row, Source, grouped, pluck, total
+from attrition.report.measures import RATIOS, by_metric, cell_format
+from attrition.report.parts import View, Views, part
 
-_MOST_COHORTS = 300
+_MOST_COHORTS = _MOST_AGES = 60
 _MEASURES = {
-    "active_customers": ("Share active", "The share of each cohort that was active"),
-    "paying_customers": ("Share paying", "The share of each cohort that paid"),
-    "revenue": ("Revenue per customer", "Net revenue for each customer in the cohort"),
+    "revenue": "Each cell is the revenue for each customer in the cohort",
+    "mrr": "Each cell is the MRR for each customer in the cohort",
+    "active_customers": "Each cell is the share of the cohort who were active",
+    "paying_customers": "Each cell is the share of the cohort who paid",
+    "orders": "Each cell is the orders for each customer in the cohort",
 }
-_OBSERVED, _OPEN, _FORECAST = "Observed", "Incomplete", "Forecast"
-_SCALES = {_OBSERVED: BLUES, _OPEN: [[0, PALE], [1, PALE]], _FORECAST: ORANGES}
+_FORMATS = {"active_customers": "whole_percent", "paying_customers": "whole_percent"}
+# One letter for each kind of cell, which tables.js reads.
+_ACTUAL, _PARTIAL, _FORECAST, _UNKNOWN = "a", "p", "f", " "
 _FORECASTS = {"forecast__cohorts": "segment metric cohort age forecast"}
-# Values by cohort and age.
-Cells = dict[date, dict[int, float]]
+
+
+def _forecasts(source: Source) -> dict[str, list[Row]]:
+    rows = source.rows(f"""
+        select metric, cohort, age, {total("forecast")} as forecast, count(forecast) as segments
+        from forecast__cohorts where age <= {_MOST_AGES} group by metric, cohort, age
+    """)
+    return grouped(rows, "metric")
 
 
 @part(
-    "Retention by cohort and age",
+    "Each cohort, as it ages",
     {"cohorts__panel": "segment cohort age is_complete cohort_size active_customers"},
-    {"cohorts__panel": "is_opening_cohort paying_customers revenue", **_FORECASTS},
+    {"cohorts__panel": "is_opening_cohort paying_customers revenue orders mrr", **_FORECASTS},
+    scope="any",
     is_wide=True,
 )
 def triangle(source: Source) -> Views:
-    views = {}
-    panel = source.rows("from cohorts__panel order by cohort, age")
-    forecasts = grouped(source.rows("from forecast__cohorts where age is not null"), "metric")
+    sums = ", ".join(
+        f"{total(metric)} as {metric}, count({metric}) as {metric}_segments" for metric in _MEASURES
+    )
+    panel = source.rows(f"""
+        select cohort, age, bool_and(is_complete) as is_complete, sum(cohort_size) as cohort_size,
+            bool_or(is_opening_cohort) as is_opening_cohort, {sums}
+        from cohorts__panel where age <= {_MOST_AGES} group by cohort, age order by cohort, age
+    """)
+    forecasts, views = _forecasts(source), {}
     sizes = {row.cohort: row.cohort_size for row in panel}
-    older = _older_customers(panel, source.grain)
-    for metric, (name, subject) in _MEASURES.items():
-        if not any(pluck(panel, metric)):
-            continue
-        caption = words.sentences(f"{subject}, {source.grain} by {source.grain}.", older)
-        kinds = _cells(panel, metric, forecasts.get(metric, []), sizes)
-        views[name] = _view(caption, kinds, sizes, metric != "revenue", source.grain)
+    for metric, meaning in _MEASURES.items():
+        if any(pluck(panel, metric)):
+            cells = [
+                Row(
+                    **vars(row),
+                    value=getattr(row, metric),
+                    segments=getattr(row, f"{metric}_segments"),
+                )
+                for row in panel
+            ]
+            caption = words.sentences(f"{meaning}.", _older_customers(panel, source.grain))
+            kind = _FORMATS.get(metric, "money" if cell_format(metric) == "money" else "amount")
+            views[metric] = _view(
+                caption, metric, kind, cells, forecasts.get(metric, []), sizes, source
+            )
     return views
 
 
@@ -47,19 +72,28 @@ def triangle(source: Source) -> Views:
     "The triangle",
     {"cohorts__triangle": "segment metric cohort age is_complete value"},
     _FORECASTS,
+    scope="any",
     is_wide=True,
 )
 def ready_made_triangle(source: Source) -> Views:
-    forecasts = grouped(source.rows("from forecast__cohorts where age is not null"), "metric")
+    forecasts = _forecasts(source)
 
-    def draw(rows: list[Row]) -> View:
-        sizes = dict.fromkeys(pluck(rows, "cohort"), 1)
-        kinds = _cells(rows, "value", forecasts.get(rows[0].metric, []), sizes)
+    def draw(rows: list[Row]) -> View | None:
+        metric = rows[0].metric
+        if metric in RATIOS and source.is_sum:
+            return None
+        caption = "Each cell is the cohort's own figure."
         return _view(
-            f"Each cohort's own amount in each {source.grain}.", kinds, sizes, False, source.grain
+            caption, metric, cell_format(metric), rows, forecasts.get(metric, []), {}, source
         )
 
-    return by_metric(source.rows("from cohorts__triangle order by cohort, age"), draw)
+    rows = source.rows(f"""
+        select metric, cohort, age, bool_and(is_complete) as is_complete, {total("value")} as value,
+            count(value) as segments
+        from cohorts__triangle where age <= {_MOST_AGES}
+        group by metric, cohort, age order by cohort, age
+    """)
+    return by_metric(rows, draw)
 
 
 def _older_customers(panel: Sequence[Row], grain: str) -> str:
@@ -68,97 +102,69 @@ def _older_customers(panel: Sequence[Row], grain: str) -> str:
         return ""
     last = words.period(opening[-1], grain)
     subject = f"The cohorts up to {last} hold" if len(opening) > 1 else "The first cohort holds"
-    return f"{subject} customers older than the data."
-
-
-def _cells(
-    rows: Sequence[Row], column: str, forecasts: Sequence[Row], sizes: dict[date, int]
-) -> dict[str, Cells]:
-    kinds: dict[str, Cells] = {kind: {cohort: {} for cohort in sizes} for kind in _SCALES}
-    for row in rows:
-        cells = kinds[_OBSERVED if row.is_complete else _OPEN][row.cohort]
-        cells[row.age] = float(getattr(row, column)) / sizes[row.cohort]
-    for row in forecasts:
-        is_known = row.cohort in sizes and row.forecast is not None
-        if is_known and row.age not in kinds[_OPEN][row.cohort]:
-            kinds[_FORECAST][row.cohort][row.age] = row.forecast / sizes[row.cohort]
-    return kinds
+    return f"{subject} customers who joined before the data begins."
 
 
 def _view(
-    subject: str, kinds: dict[str, Cells], sizes: dict[date, int], is_share: bool, grain: str
+    subject: str,
+    metric: str,
+    kind: str,
+    cells: Sequence[Row],
+    forecasts: Sequence[Row],
+    sizes: dict[date, int],
+    source: Source,
 ) -> View:
-    every_cohort = list(kinds[_OBSERVED])
-    cohorts = every_cohort[-_MOST_COHORTS:]
-    rows = {kind: [cells[cohort] for cohort in cohorts] for kind, cells in kinds.items()}
-    drawn = {kind: cells for kind, cells in rows.items() if any(cells)}
-    names = [words.period(cohort, grain) for cohort in cohorts]
-    usual = median_low(sizes.values())
-    top = _top_of_scale(
-        [kinds[_OBSERVED][cohort] for cohort in sizes if 2 * sizes[cohort] >= usual]
-    )
-    traces: list[Json] = []
-    for kind, cells in drawn.items():
-        marker = {"symbol": "square", "size": 12, "color": _SCALES[kind][1][1]}
-        traces.append(_heatmap(kind, cells, top, is_share) | {"y": names})
-        traces.append({"x": [None], "y": [None], "mode": "markers", "name": kind, "marker": marker})
-    last_age = max(max(ages, default=0) for cells in drawn.values() for ages in cells)
-    x = age_axis(grain) | {"range": [-0.5, last_age + 0.5], "showline": False}
-    y = {"type": "category", "range": [len(names) - 0.5, -0.5], "showgrid": False, "nticks": 26}
-    layout: Json = {
-        "hovermode": "closest",
-        "shapes": [_edge([max(ages, default=-1) for ages in rows[_OBSERVED]])],
-        "legend": {"itemclick": False, "itemdoubleclick": False},
-        "showlegend": True,
-    }
+    cohorts, ahead = grouped(cells, "cohort"), grouped(forecasts, "cohort")
+    ages = range(max(pluck(cells, "age")) + 1)
+    rows, kinds = [], []
+    for cohort in list(cohorts)[-_MOST_COHORTS:]:
+        # A sum that lacks one of the cohort's segments is unknown, and not small.
+        whole = max(pluck(cohorts[cohort], "segments")) or None
+        known = {
+            row.age: (_FORECAST, row.forecast)
+            for row in ahead.get(cohort, [])
+            if row.segments == whole
+        } | {
+            row.age: (_ACTUAL if row.is_complete else _PARTIAL, row.value)
+            for row in cohorts[cohort]
+            if row.segments == whole
+        }
+        values = [known[age][1] / sizes.get(cohort, 1) if age in known else None for age in ages]
+        rows.append([cohort, sizes.get(cohort), *(value and round(value, 5) for value in values)])
+        kinds.append("".join(known[age][0] if age in known else _UNKNOWN for age in ages))
+    grain, drawn = source.grain, "".join(kinds)
     caption = words.sentences(
+        f"A row is a cohort: the customers who joined in one {grain}. A column is their age: the "
+        f"{grain}s since then.",
         subject,
-        "Cells beyond the scale take its last shade.",
-        f"The data covers only part of a grey cell's {grain}." if _OPEN in drawn else "",
-        f"These are the latest {len(cohorts)} cohorts." if cohorts != every_cohort else "",
+        "Orange italics are forecasts." * (_FORECAST in drawn),
+        f"A starred cell covers only part of its {grain}." * (_PARTIAL in drawn),
     )
-    tags = [
-        tag for kind, tag in ((_OPEN, "incomplete cells"), (_FORECAST, "forecast")) if kind in drawn
-    ]
-    height = min(640, max(260, 110 + 20 * len(names)))
-    return View(caption, figure(traces, x, y, height, **layout), tags=tags)
-
-
-def _heatmap(kind: str, rows: Sequence[dict[int, float]], top: float, is_share: bool) -> Json:
-    spans = [range(min(ages, default=0), max(ages, default=-1) + 1) for ages in rows]
-    value = "%{z:.1%}" if is_share else "%{z:,.2f}"
-    bar = {"thickness": 8, "len": 0.4, "y": 0, "yanchor": "bottom", "outlinewidth": 0, "xpad": 4}
-    return {
-        "type": "heatmap",
-        "name": kind,
-        # plots.js pads each row to its first age, which keeps nulls out of the file.
-        "first_ages": [span.start for span in spans],
-        "z": [
-            [round(ages[age], 5) if age in ages else None for age in span]
-            for ages, span in zip(rows, spans, strict=True)
-        ],
-        "cell_text": "%{z:.0%}" if is_share else "%{z:,.0f}" if top > 20 else "%{z:.2f}",
-        "cell_characters": 3 if is_share else max(4, len(f"{3 * top:,.0f}")),
-        "zmin": 0,
-        "zmax": top,
-        "colorscale": _SCALES[kind],
-        "showscale": kind == _OBSERVED,
-        "colorbar": bar | {"tickformat": ".3~%" if is_share else ",~r"},
-        "hoverongaps": False,
-        "hovertemplate": f"Cohort of %{{y}}, age %{{x}}<br>{kind}: {value}<extra></extra>",
+    columns = [("Joined", grain), ("Customers", "count"), *((str(age), kind) for age in ages)]
+    table = {
+        "kind": "triangle",
+        "columns": [{"heading": heading, "format": shape} for heading, shape in columns],
+        "rows": rows,
+        "kinds": kinds,
+        "top": _top_of_scale(rows, kinds),
     }
+    if len(cohorts) > _MOST_COHORTS or ages[-1] == _MOST_AGES:
+        mart = "cohorts__panel" if sizes else "cohorts__triangle"
+        table["rest"] = (
+            f"This page holds the latest {len(rows)} cohorts, up to age {ages[-1]}. "
+            f"All are in csv/{mart}.csv, beside it."
+        )
+    return View(caption, table=table, measure=metric)
 
 
-def _top_of_scale(observed: Sequence[dict[int, float]]) -> float:
+def _top_of_scale(rows: Sequence[list[Any]], kinds: Sequence[str]) -> float:
     """Age 0, tiny cohorts and a few outliers would wash out every other cell."""
-    later = sorted(value for ages in observed for age, value in ages.items() if age and value > 0)
-    if later:
-        return later[int(0.95 * len(later))]
-    return max([0, *(value for ages in observed for value in ages.values())]) or 1
-
-
-def _edge(last_ages: Sequence[int]) -> Json:
-    """A stepped line after the last complete cells, which needs no colour to be read."""
-    steps = "".join(f"H{age + 0.5}V{row + 0.5}" for row, age in enumerate(last_ages))
-    path = f"M{last_ages[0] + 0.5},-0.5{steps}"
-    return {"type": "path", "path": path, "line": {"color": INK, "width": 1}}
+    usual = median_low(row[1] or 1 for row in rows)
+    later = sorted(
+        value
+        for row, letters in zip(rows, kinds, strict=True)
+        if 2 * (row[1] or 1) >= usual
+        for value, letter in zip(row[3:], letters[1:], strict=True)
+        if letter == _ACTUAL and value > 0
+    )
+    return float(later[int(0.95 * len(later))] if later else max(row[2] or 0 for row in rows) or 1)

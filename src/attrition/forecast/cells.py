@@ -1,7 +1,6 @@
 """Arranging the rows that the fit is given as histories."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -74,15 +73,6 @@ def as_history(revenue: Series, first_period: int, origin: int) -> History:
     values = revenue.at(np.arange(first_period, origin + 1), 0)
     triangle = Triangle(values[None], np.array([first_period]), np.array([True]), origin)
     return History({REVENUE: triangle})
-
-
-def continued(earlier: Series, own: Series) -> Series:
-    """Earlier totals that stop short of the data are taken to count what its revenue counts."""
-    periods = np.arange(earlier.first_period, own.first_period + len(own.values))
-    given = earlier.at(periods)
-    if not np.isnan(given[periods >= own.first_period]).all():
-        return earlier
-    return replace(earlier, values=np.where(np.isnan(given), own.at(periods), given))
 
 
 def _triangle(cells: pa.Table, column: str, origin: int) -> Triangle:

@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 from attrition.blas_threads import one_blas_thread
 from attrition.forecast import cells as reading
 from attrition.forecast.comparisons import Comparisons
+from attrition.forecast.earlier import continued, find_fault, without_placeholders
 from attrition.forecast.history import REVENUE, TOTAL_REVENUE, History, Plan, Series, add_series
 from attrition.forecast.methods.survivors import survivors_of
 from attrition.forecast.models.sbg import BetaGeometric
-from attrition.forecast.notes import earlier_notes, segment_notes
+from attrition.forecast.notes import retired_pin_notes, segment_notes
 from attrition.forecast.origins import rolling_origins
-from attrition.forecast.overrides import find_mistake
+from attrition.forecast.overrides import find_mistake, without_idle_pins
 from attrition.forecast.pooling import pool
 from attrition.forecast.published.company import Published, Segment, Spread, forecast_company
 from attrition.forecast.published.replay import testable
@@ -76,7 +77,8 @@ def fit_forecasts(
         name: reading.read_series(rows, 0.0)
         for name, rows in reading.split(other.get("no_customer"), "segment").items()
     }
-    earlier = _read_earlier(other.get("earlier"), histories, guests, first_period)
+    earlier, unused = _read_earlier(other.get("earlier"), histories, guests, first_period, plan)
+    tables += unused
     large, contracted = (reading.split(each, "segment") for each in (large_customers, contracts))
     for name, history in histories.items():
         histories[name] = replace(
@@ -88,7 +90,8 @@ def fit_forecasts(
 
     past = rolling_origins(first_period, now, plan.horizon)
     segments, backtests = _schedule(histories, past, pc.min(periods).as_py())
-    company = forecast_company(segments, first_period, plan, spread)
+    followed = without_idle_pins(plan, histories.values())
+    company = forecast_company(segments, first_period, followed, spread)
     totals: dict[str | None, dict[str, Totals]] = {
         name: total_metrics(histories[name], made, first_period)
         for name, made in company.segments.items()
@@ -109,7 +112,7 @@ def fit_forecasts(
         tables += TotalTables(owner, each, new, history, backtests, plan).tables()
     describe = partial(_describe_segment, backtests=backtests, plan=plan)
     parts = [(name, histories[name], made) for name, made in company.segments.items()]
-    return combine([*tables, *spread(describe, parts), *earlier_notes(model, first_period, plan)])
+    return combine([*tables, *spread(describe, parts), *retired_pin_notes(plan)])
 
 
 def _read_segments(
@@ -181,13 +184,20 @@ def _read_earlier(
     histories: Mapping[str, History],
     guests: Mapping[str, Series],
     first_period: int,
-) -> Series | None:
+    plan: Plan,
+) -> tuple[Series | None, list[pa.Table]]:
+    """The earlier totals, or else a note on why they are not used."""
     own = [each.totals(REVENUE) for each in histories.values() if REVENUE in each.metrics]
     if rows is None or not own:
-        return None
+        return None, []
     periods = first_period + np.arange(max(map(len, own)))
     revenue = add_series([*own, *(each.at(periods, 0) for each in guests.values())])
-    return reading.continued(reading.read_series(rows, np.nan), Series(first_period, revenue))
+    since = Series(first_period, revenue)
+    given = without_placeholders(reading.read_series(rows, np.nan), since)
+    if fault := find_fault(given, since, plan.per_year):
+        reason, needed = fault
+        return None, [note(None, f"attrition_earlier_totals is not used: {reason}", needed)]
+    return continued(given, since), []
 
 
 def _forecast_guests(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from attrition.forecast.earlier import periods_before
 from attrition.forecast.history import RATIOS, REVENUE, History, Plan
 from attrition.forecast.origins import PERIODS_BEFORE_AN_ORIGIN
+from attrition.forecast.overrides import is_retired
 from attrition.forecast.published.blend import CONTRACTS
 from attrition.forecast.published.company import Published
 from attrition.forecast.rows import note
@@ -59,19 +59,22 @@ def segment_notes(
             "Its numerator and denominator, as metrics over the same cohorts.",
         )
     for metric, pin in sorted(plan.pins.items()):
-        if metric in history.metrics and list(outlook.weights.get(metric, ())) != [pin]:
+        is_followed = list(outlook.weights.get(metric, ())) == [pin]
+        if metric in history.metrics and not is_followed and not is_retired(pin, plan):
             yield note(
                 segment,
                 f"{metric} is pinned to {pin}, which cannot be fitted here, so it has the default.",
                 "For sbg, customers who have churned; for a ratio, a row of the seed; for a method "
-                f"of totals, {PERIODS_BEFORE_AN_ORIGIN} complete periods.",
+                f"of totals, {PERIODS_BEFORE_AN_ORIGIN} complete periods; for company_share, "
+                "several segments.",
             )
 
 
-def earlier_notes(history: History, first_period: int, plan: Plan) -> Iterator[pa.Table]:
-    if history.earlier and not len(periods_before(history.earlier, first_period, plan.per_year)):
-        yield note(
-            None,
-            "attrition_earlier_totals is not used: it does not lead up to the start of the data.",
-            "A row for each month, up to the one in which the activity begins.",
-        )
+def retired_pin_notes(plan: Plan) -> Iterator[pa.Table]:
+    for metric, pin in sorted(plan.pins.items()):
+        if is_retired(pin, plan):
+            yield note(
+                None,
+                f"{metric} is pinned to {pin}, which is no longer a method, so it has the default.",
+                "No pin, or another one, such as apc_recent.",
+            )

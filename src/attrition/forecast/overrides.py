@@ -1,13 +1,41 @@
 """Checks on the user's pins and handovers."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from difflib import get_close_matches
 
-from attrition.forecast.history import ACTIVE, RATIOS, Plan
+from attrition.forecast.history import ACTIVE, RATIOS, History, Plan
 from attrition.forecast.methods.registry import METHODS
 from attrition.forecast.published.replay import PER_METRIC
 
 PINS, HANDOVERS = "attrition_forecast_pins", "attrition_forecast_handovers"
+# Earlier releases had these methods, and a configuration that pins one must still open.
+RETIRED = ("apc_latest", "adjusted_decay", "adjusted_survival")
+
+
+def is_retired(pin: str, plan: Plan) -> bool:
+    return pin in RETIRED and all(pin != each.specification for each in plan.specifications)
+
+
+def without_idle_pins(plan: Plan, segments: Collection[History]) -> Plan:
+    """A pin that no segment can follow must not switch off the rules of the default."""
+    listed = {each.specification for each in plan.specifications}
+
+    def can_follow(history: History, metric: str, pin: str) -> bool:
+        lacks_churn = history.sizes is not None and history.survivors is None
+        return pin in listed or not (
+            pin in RETIRED
+            or (pin in METHODS and metric in history.derived)
+            or (pin == "sbg" and lacks_churn)
+            or (pin == "company_share" and len(segments) == 1)
+        )
+
+    kept = {
+        metric: pin
+        for metric, pin in plan.pins.items()
+        if any(can_follow(each, metric, pin) for each in segments)
+    }
+    return replace(plan, pins=kept)
 
 
 def find_mistake(plan: Plan, metrics: Collection[str]) -> str | None:
@@ -22,7 +50,7 @@ def find_mistake(plan: Plan, metrics: Collection[str]) -> str | None:
 
     candidates = {PER_METRIC, *METHODS, *(each.specification for each in plan.specifications)}
     for metric, pin in plan.pins.items():
-        if pin not in candidates:
+        if pin not in candidates and pin not in RETIRED:
             nearest = get_close_matches(pin, sorted(candidates), n=1, cutoff=0)[0]
             return f"{PINS}.{metric}: there is no specification {pin}. Did you mean {nearest}?"
         if metric in derived and derived[metric][0] in {*plan.pins, *plan.handovers}:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from forecast.forecast_cases import SMALL_SEED, from_square, of_kind, published
+from forecast.forecast_cases import SMALL_SEED, cells_of, from_square, of_kind, published
 from numpy.testing import assert_allclose
 
 from attrition.forecast.cells import read_history
@@ -77,6 +77,46 @@ def test_large_orders_that_keep_coming_are_expected_to_go_on():
     orders = [paying(4000.0, [month]) for month in range(1, MONTHS, 2)]
     forecast, *_ = year_of(history_of(*shop(), *orders))
     assert forecast == pytest.approx(USUAL_YEAR + 6 * 4000, rel=0.1)
+
+
+def test_a_dominant_customer_who_takes_refunds_leaves_every_cohort_a_range():
+    lumpy = paying(9000.0, [3, 8, 10, 15, 19, 22, 28]) - paying(3000.0, [20, 26])
+    history = history_of(*shop(), lumpy, paying(5000.0, range(2, MONTHS)))
+    made = published(history).estimates["cohort", "revenue"]
+    lower, upper = made.bounds()
+    assert made.forecast.min() < 0
+    assert ((lower <= made.forecast) & (made.forecast <= upper)).all()
+
+
+def small_shop(kind, revenue, first_period):
+    """The fit of eight months of about 3,300, with revenue of that kind from `first_period` on."""
+    cells = cells_of(dict(zip(("active_customers", "revenue"), shop(8), strict=True)))
+    periods = first_period + np.arange(len(revenue))
+    other = pd.DataFrame({"period_index": periods, "revenue": revenue})
+    other = other.assign(kind=kind, segment="all", is_complete=True)
+    return fit_of(cells, None, pa.table(other))
+
+
+def test_steady_refunds_with_no_customer_are_expected_to_go_on():
+    totals = of_kind(small_shop("no_customer", [-500.0] * 8, 0), "total")
+    assert_allclose(totals.query("metric == 'total_revenue'").without_customer, -500, rtol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("revenue", "first_period", "reason"),
+    [
+        pytest.param([330_000.0] * 24, -24, "other units", id="in cents"),
+        pytest.param([3.3] * 24, -24, "other units", id="in thousands"),
+        pytest.param([3300.0] * 2, 9, "does not lead up", id="after the data"),
+        pytest.param([3000.0] * 25 + [0] * 7, -24, None, id="with rows not yet filled in"),
+    ],
+)
+def test_wrong_earlier_totals_do_not_move_the_forecast(revenue, first_period, reason):
+    result = small_shop("earlier", revenue, first_period)
+    year = of_kind(result, "summary").query("metric == 'total_revenue'")
+    assert_allclose(year.forecast, USUAL_YEAR / 3, rtol=0.2)
+    unused = [each for each in of_kind(result, "note").reason if "is not used" in each]
+    assert [reason in each for each in unused] == [True] * bool(reason)
 
 
 def test_future_cohorts_get_refunds_too():
@@ -184,6 +224,12 @@ def fit_of(cells, large, other):
     return fit_forecasts(cells, SMALL_SEED, settings, large_customers=large, other_revenue=other)
 
 
+@pytest.fixture(scope="module")
+def unpinned(inputs_of):
+    cells, large, _ = inputs_of()
+    return cells, large, fit_of(cells, large, None)
+
+
 def earlier_totals(first, last, basis=1):
     months = pd.period_range(first, last, freq="M")
     return pd.DataFrame({"month": months, "revenue": 1250 * basis * SEASON[months.month - 1]})
@@ -213,6 +259,25 @@ def test_earlier_totals_supply_the_season(inputs_of, earlier):
     expected = 1250 * SEASON[[9, 10, 11, 0]]
     assert_allclose(company.forecast, expected, rtol=0.15)
     assert (company.upper_bound - company.lower_bound < 0.7 * expected).all()
+
+
+@pytest.mark.parametrize(
+    ("metric", "pin", "reason"),
+    [
+        ("revenue", "apc_latest", "is no longer a method"),
+        ("revenue", "adjusted_decay", "is no longer a method"),
+        ("revenue_per_payer", "adjusted_survival", "is no longer a method"),
+        ("revenue", "sbg", "cannot be fitted here"),
+        ("revenue_per_payer", "apc", "cannot be fitted here"),
+    ],
+)
+def test_a_pin_that_cannot_be_followed_gives_the_default_and_a_note(unpinned, metric, pin, reason):
+    cells, large, default = unpinned
+    settings = Settings(horizon=4, forecast_pins={metric: pin})
+    result = fit_forecasts(cells, SMALL_SEED, settings, large_customers=large)
+    pd.testing.assert_frame_equal(of_kind(result, "total"), of_kind(default, "total"))
+    told = [each for each in of_kind(result, "note").reason if "pinned" in each]
+    assert told == [f"{metric} is pinned to {pin}, which {reason}, so it has the default."]
 
 
 def test_earlier_totals_make_whole_weeks_and_quarters(inputs_of):

@@ -86,6 +86,13 @@ def test_the_least_certain_part_gives_way_and_none_turns_negative():
     assert_allclose(shared, [[102, 30, 0], [68, 0, 0]], atol=1e-3)
 
 
+def test_parts_add_up_to_a_loss():
+    parts = np.array([[0.0, -10, -10, 30], [0, 20, -30, 10]])
+    shared = share_out(np.array([-8, -25, -20, -4]), parts, np.zeros((2, 4)))
+    assert_allclose(shared.sum(axis=0), [-8, -25, -20, -4])
+    assert_allclose(shared[:, 1:3], [[-25, -5], [0, -15]])
+
+
 def test_the_company_follows_its_segments_only_where_they_are_surer():
     own, parts = np.array([100.0]), np.array([[60.0], [60.0]])
     assert company_total(own, 10, parts, np.array([5.0, 5])) == 100

@@ -101,7 +101,7 @@ def project_apc(
         arrivals.sizes @ by_arrival,
         arrivals.sizes[0] * by_arrival[0],
         fit.dispersion,
-        shared + fit.row_variance[:existing, None],
+        np.maximum(shared, 0) + fit.row_variance[:existing, None],
         covariance + of_arrivals,
         np.diag(of_new),
     )

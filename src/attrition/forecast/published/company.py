@@ -128,11 +128,13 @@ def _add_up(
             [each.ordinary[HORIZON, metric].variance[-1] for each in (whole, *drafts)]
         )
         total = company_total(whole.outlook.total(metric), overall, own, np.array(by_segment))
-        # Dominant customers keep their own forecasts.
+        parts = np.array([each[metric].total for each in blends])
+        # Dominant customers keep their own forecasts, which are no reason to expect refunds.
+        least = np.minimum(total, np.minimum(parts, 0).sum(axis=0))
         for apart in (each[metric].candidates.apart for each in blends):
             total = total - (apart.cells.sum(axis=0) if apart else 0)
         deviations = np.sqrt([each.ordinary[PERIOD, metric].variance for each in drafts])
-        shares = share_out(total, np.array([each[metric].total for each in blends]), deviations)
+        shares = share_out(np.maximum(total, least), parts, deviations)
         for each, share in zip(blends, shares, strict=True):
             each[metric] = each[metric].moved_to(share)
     return [

@@ -61,7 +61,8 @@ def with_unseen(made: Estimate, level: str, blend: Blend) -> Estimate:
     if level == COHORT:
         variance = (share * made.forecast) ** 2
         if apart:
-            shares = np.nan_to_num(ratio(apart.cells, apart.cells.sum(axis=0)))
+            sizes = np.abs(apart.cells)  # one of them may be expected to take a refund
+            shares = np.nan_to_num(ratio(sizes, sizes.sum(axis=0)))
             variance += shares * np.diag(apart.covariance)
     else:
         deviations = share * (blend.total + (apart.cells.sum(axis=0) if apart else 0))

@@ -10,7 +10,7 @@ def share_out(total: Floats, parts: Floats, deviations: Floats) -> Floats:
     """[part, horizon]: the least certain parts move most, as in weighted reconciliation.
 
     See Wickramasuriya, Athanasopoulos and Hyndman (2019). Here the whole is held fixed, no part is
-    doubted by more than its size, and none changes its sign.
+    doubted by more than its size, and none changes its sign unless the whole is a loss.
     """
     sizes = np.maximum(parts, 0)
     # Parts that are all certain still have to move, and then do so in proportion.
@@ -21,11 +21,18 @@ def share_out(total: Floats, parts: Floats, deviations: Floats) -> Floats:
 
 
 def scale_to(total: Floats, parts: Floats) -> Floats:
-    """[part, horizon]: the positive parts in their own proportions. Refunds stay as they are."""
+    """[part, horizon]: the positive parts in their own proportions.
+
+    Refunds stay as they are, unless no sales can make up the total. Then they are scaled too.
+    """
     gains, losses = np.maximum(parts, 0), np.minimum(parts, 0)
     factors = ratio(np.maximum(total - losses.sum(axis=0), 0), gains.sum(axis=0))
-    scaled: Floats = gains * np.nan_to_num(factors) + losses
-    return scaled
+    scaled = gains * np.nan_to_num(factors) + losses
+    is_reached = factors > 0
+    # A loss that no part foresaw falls on those that sell, or else on all alike.
+    weights = np.where(losses.any(axis=0), -losses, np.where(gains.any(axis=0), gains, 1))
+    shared: Floats = np.where(is_reached, scaled, np.minimum(total, 0) * weights / weights.sum(0))
+    return shared
 
 
 def company_total(own: Floats, own_deviation: float, parts: Floats, deviations: Floats) -> Floats:

@@ -12,6 +12,8 @@ from numpy.testing import assert_allclose
 from attrition.forecast.cells import read_history
 from attrition.forecast.fit import fit_forecasts
 from attrition.forecast.history import History, LargeCustomer, Series
+from attrition.forecast.models.structural import forecast_structure
+from attrition.forecast.stage import Stage
 from attrition.forecast.triangle import Triangle
 from attrition.settings import Settings
 
@@ -146,6 +148,12 @@ def test_an_off_season_is_repeated_and_an_odd_one_changes_no_other_month(last_de
     months = published(history).outlook.total("active_customers")
     assert_allclose(months[:11], 100 / 0.6, rtol=0.25)
     assert months[11] < (last_december + 0.05) * 100 / 0.6
+
+
+@pytest.mark.parametrize(("last_winter", "expected"), [(20, 3000), (3000, 0)])
+def test_a_silent_winter_is_an_end_only_if_earlier_ones_were_busy(last_winter, expected):
+    series = np.array(([3000.0] * 8 + [last_winter] * 4) * 2 + [3000] * 8 + [0] * 4)
+    assert_allclose(forecast_structure(series, 6, 12, Stage.SETTLED).totals, expected, rtol=0.2)
 
 
 def test_after_acquisition_stops_its_hump_is_not_taken_for_a_season():

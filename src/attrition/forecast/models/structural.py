@@ -96,8 +96,11 @@ def forecast_structure(series: Floats, horizon: int, per_year: int, stage: Stage
 def _has_ended(series: Floats, per_year: int) -> bool:
     """A quarter of nothing after an unbroken year is an end, which no smooth part can describe."""
     last = int(np.flatnonzero(series)[-1]) + 1
-    is_unbroken = last >= per_year and (series[last - per_year : last] > 0).all()
-    return bool(is_unbroken and len(series) - last >= max(per_year // 4, 2))
+    year, quarter = series[:last][-per_year:], max(per_year // 4, 2)
+    is_unbroken = last >= per_year and (year > 0).all()
+    # A few stray sales at this time last year make it no less of an off-season.
+    was_open = year[:quarter].mean() > LIFT * year.mean()
+    return bool(is_unbroken and was_open and len(series) - last >= quarter)
 
 
 @lru_cache(maxsize=8)

@@ -47,6 +47,18 @@ def _drafted_variables(options: dict[str, str | None]) -> dict[str, Any]:
     return drafted.variables()
 
 
+def _add_workbook(results: Path) -> None:
+    """As with a part of the report, a failure here must not cost the results."""
+    from attrition.publish.tables import DATABASE
+    from attrition.report.workbook import WORKBOOK, write_workbook
+
+    try:
+        write_workbook(results / DATABASE, results / WORKBOOK)
+    except Exception as error:
+        (results / WORKBOOK).unlink(missing_ok=True)
+        click.echo(f"Warning: {WORKBOOK} was not written ({error!r}).", err=True)
+
+
 @click.command()
 @_input_options
 @click.option(
@@ -93,7 +105,6 @@ def run(
     from attrition.publish.results import STOPS, replacing_results
     from attrition.publish.tables import DATABASE
     from attrition.publish.warehouse import Destination
-    from attrition.report.workbook import WORKBOOK, write_workbook
     from attrition.scratch import ScratchFolder
 
     if publish_schema and not publish_url_env:
@@ -109,7 +120,7 @@ def run(
     with ScratchFolder() as scratch:
         with replacing_results(out) as staging:
             findings = dbt_build(variables, scratch, staging)
-            write_workbook(staging / DATABASE, staging / WORKBOOK)
+            _add_workbook(staging)
             summary = summary_lines(staging, out, findings)
             if destination:  # once in `out`, it may be replaced by another run's
                 shutil.copy(staging / DATABASE, scratch)

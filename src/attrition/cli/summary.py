@@ -34,7 +34,8 @@ def summary_lines(staging: Path, out: Path, findings: Sequence[str]) -> list[str
     for heading, bullets in parts.items():
         if bullets:
             lines += ["", heading, *map(_bullet, bullets)]
-    files = (REPORT, WORKBOOK, DATABASE, "csv", "parquet")
+    workbook = [WORKBOOK] if (staging / WORKBOOK).exists() else []
+    files = (REPORT, *workbook, DATABASE, "csv", "parquet")
     return [*lines, "", "Results", *(f"  {out / name}" for name in files)]
 
 

@@ -316,8 +316,8 @@ def _staying(source: Source) -> Finding | None:
     row = curves[largest][-1]
     where = f" in {largest}" if source.is_sum else ""
     text = (
-        f"{words.percent(row.survival, 0)} of customers{where} are still there after "
-        f"{words.count(row.tenure_months, 'month')}."
+        f"{words.percent(row.survival, 0)} of customers{where} stay "
+        f"{words.count(row.tenure_months, 'month')} without leaving."
     )
     record = "This is what happened, allowing for those who joined too lately to tell."
     return Finding(text, Verdict("Counted", record, "good"))

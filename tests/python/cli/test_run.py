@@ -99,7 +99,10 @@ def test_a_run_shows_and_publishes_its_own_answers_beside_another(tmp_path, monk
     monkeypatch.setattr("attrition.cli.dbt_build.dbt_build", lambda _, __, to: write(to, 0.25))
     monkeypatch.setattr("attrition.cli.summary.read_answers", answers)
     monkeypatch.setattr(results, "_move_in", overtaken)
-    assert "The rate is 0.25" in CliRunner().invoke(main, ["run"]).output
+    monkeypatch.setattr("attrition.report.workbook.write_workbook", lambda *_: 1 / 0)
+    output = CliRunner().invoke(main, ["run"]).output
+    assert "The rate is 0.25" in output
+    assert "report.xlsx was not written" in output
     assert CliRunner().invoke(main, ["run", "--publish-url-env", "BI_URL"]).exit_code == 0
     with sa.create_engine("sqlite:///bi.db", poolclass=sa.NullPool).begin() as db:
         assert db.exec_driver_sql("select * from audit__summary").all() == [(0.25,)]

@@ -205,6 +205,15 @@ def test_the_companys_curve_weighs_segments_by_their_customers_and_is_one_line()
     assert line["y"] == [0.2]
 
 
+def test_growth_says_when_it_follows_mrr_and_not_the_bills():
+    flows = ", ".join(f"1 as {column}" for column in cohorts._FLOW_COLUMNS)
+    marts = marts_of(
+        cohorts__growth_accounting="select 'all' segment, date '2024-01-01' period, "
+        f"true is_complete, 'recurring' revenue_basis, {flows}"
+    )
+    assert "spread evenly over its term" in cohorts.growth.read(marts)["revenue"].caption
+
+
 def test_a_steady_ratio_is_not_called_levelling_off():
     marts = marts_of(
         deep_age__deep_age_diagnostics="select 'all' segment, 'revenue' metric, 1 age, "

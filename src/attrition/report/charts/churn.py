@@ -74,7 +74,7 @@ def survival(source: Source) -> Views:
         )
     caption = words.sentences(
         "The share who have not yet left, allowing for those who joined too lately to tell.",
-        f"These are the {_MOST_CURVES} largest segments." * (len(curves) > _MOST_CURVES),
+        f"These are {_MOST_CURVES} of {len(curves)} segments." * (len(curves) > _MOST_CURVES),
     )
     y = axis("Share still there", rangemode="tozero", **PERCENT)
     return {"": View(caption, figure(traces, age_axis("month"), y, showlegend=True))}

@@ -32,10 +32,10 @@ _MOST_VALUE_CURVES, _MOST_BREAKDOWNS = 5, 10
 CURVES = {"cohorts__retention_curves": "segment age retention_on"}
 CURVE_SIZES = {"cohorts__retention_curves": "customers cohorts"}
 _WAYS_OF_AVERAGING = {
-    "all_cohorts": "Everyone (the fair figure)",
+    "all_cohorts": "Everyone",
     "current_only": "Only those still here",
     "leavers_only": "Only those who left",
-    "one_over_churn": "One over the rate of leaving",
+    "one_over_churn": "By last year's rate of leaving",
 }
 # Column, label, colour, and the side of zero that it is stacked on.
 _CUSTOMER_FLOWS = (
@@ -134,13 +134,15 @@ def customer_value(source: Source) -> Views:
 @part(
     "Where growth comes from",
     {"cohorts__growth_accounting": "segment period is_complete " + " ".join(_FLOW_COLUMNS)},
+    {"cohorts__growth_accounting": "revenue_basis"},
     scope="any",
     is_wide=True,
 )
 def growth(source: Source) -> Views:
     sums = ", ".join(f"{total(column)} as {column}" for column in _FLOW_COLUMNS)
     rows = source.rows(f"""
-        select period, bool_and(is_complete) as is_complete, {sums}
+        select period, bool_and(is_complete) as is_complete, {sums},
+            bool_or(revenue_basis = 'recurring') as has_mrr
         from cohorts__growth_accounting group by period order by period
     """)
     grain, views = source.grain, {}
@@ -154,6 +156,8 @@ def growth(source: Source) -> Views:
         caption = words.sentences(
             f"Above zero, where each {grain}'s {words.noun(metric)} came from. Below it, what was "
             f"lost since the {grain} before.",
+            "A subscription is spread evenly over its term here, and not counted when billed."
+            * (metric == "revenue" and any(pluck(rows, "has_mrr"))),
             f"The data covers only part of a pale {grain}." * (not all(pluck(rows, "is_complete"))),
         )
         y = axis(words.label(metric), zeroline=True, **cells)
@@ -239,7 +243,10 @@ def repeat_purchase(source: Source) -> Views:
 
 @part(
     "How long a customer lasts",
-    {"cohorts__survivorship": "segment method lifetime_months lifetime_value"},
+    {
+        "cohorts__survivorship": "segment method lifetime_months observed_lifetime_months "
+        "lifetime_value"
+    },
     scope="company",
 )
 def lifetimes(source: Source) -> Views:
@@ -253,11 +260,13 @@ def lifetimes(source: Source) -> Views:
     columns = [
         ("method", "Counting", "text"),
         ("lifetime_months", "Months", "tenths"),
+        ("observed_lifetime_months", "Of which seen so far", "tenths"),
         ("lifetime_value", "Revenue", "money"),
     ]
     caption = (
-        "The average life, counting everyone and projecting up to ten years. The three common "
-        "shortcuts under it each leave someone out, which is called survivorship bias."
+        "Counting everyone carries lives on for up to ten years, so it is mostly a guess where few "
+        "of its months have been seen. The three common shortcuts each leave someone out, which is "
+        "called survivorship bias."
     )
     return {
         "": listing(caption, columns, largest_first(rows, source), source, "cohorts__survivorship")

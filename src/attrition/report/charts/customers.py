@@ -34,7 +34,7 @@ def _chance(source: Source) -> tuple[Column, str]:
 def every_reason(listed_for: str, *signs: str | None) -> str:
     """Why they are listed, and then whatever else raises their chance of leaving."""
     others = [sign for sign in dict.fromkeys(signs) if sign and sign not in listed_for]
-    return f"{listed_for}.\nOther signs: {'. '.join(others)}." if others else f"{listed_for}."
+    return f"{listed_for}.\nAlso: {'. '.join(others)}." if others else f"{listed_for}."
 
 
 def _contact_list(source: Source, name: str, who: str) -> Views:

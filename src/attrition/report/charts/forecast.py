@@ -87,7 +87,10 @@ def totals(source: Source) -> Views:
                 line(complete, "period", "value", "From known customers", GREY, "dot"),
             ]
             incomplete = []
-            unnamed = "The dotted line leaves out sales with no customer's name."
+            unnamed = (
+                "The dotted line leaves out sales with no customer's name. The solid line has "
+                "them, and covers only the time on which the forecast was tested."
+            )
         traces += [
             line(incomplete, "period", "value", f"Part of a {grain}", BLUE)
             | {"mode": "markers", "marker": {"symbol": "circle-open", "size": 8, "color": BLUE}},
@@ -208,7 +211,8 @@ def track_record(source: Source) -> Views:
     ]
     caption = (
         f"How far past forecasts missed a {source.grain}'s figure. The simple guess repeats last "
-        f"year or averages the last three {source.grain}s, whichever missed by less."
+        f"year (or the latest {source.grain}, if that is unknown) or averages the last three "
+        f"{source.grain}s, whichever missed by less."
     )
     return {"": View(caption, table=table(columns, rows))} if rows else {}
 

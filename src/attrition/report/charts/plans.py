@@ -17,6 +17,12 @@ from attrition.report.measures import LEVELS, by_metric, cell_format
 from attrition.report.parts import View, Views, part
 
 RESPONSES = {"plan__responses": "segment metric churn period forecast from_new_customers"}
+_SCENARIOS = {
+    "baseline": "As things stand",
+    "tenth_less_churn": "Fewer leave",
+    "tenth_more_acquisition": "More join",
+    "tenth_higher_price": "Higher prices",
+}
 _PAYBACK = {
     "observed": "Has paid back",
     "forecast": "Expected to",
@@ -89,7 +95,7 @@ def scenarios(source: Source) -> Views:
         for name, periods in grouped(rows, "scenario").items():
             counted = periods[-1:] if metric in LEVELS else periods
             sums = {column: sum(pluck(counted, column)) for column in ("forecast", "lift")}
-            label = "As things stand" if name == "baseline" else words.label(name)
+            label = _SCENARIOS.get(name, words.label(name))
             listed.append(Row(**vars(periods[0]) | sums | {"scenario": label}))
         columns = [
             ("scenario", "Scenario", "text"),

@@ -82,7 +82,7 @@ def bridge(source: Source) -> Views:
     share = failed / (sum(pluck(rows, "churned_mrr")) or 1)
     caption = words.sentences(
         f"Above zero, the MRR gained in each {source.grain}. Below it, the MRR lost.",
-        f"Failed payments caused {words.percent(share, 0)} of all that left." if failed else "",
+        f"Failed payments caused {words.percent(share, 0)} of the MRR that left." if failed else "",
         "" if rows[-1].is_complete else f"The pale last {source.grain} is not over.",
     )
     y = axis("Change in MRR", zeroline=True, **MONEY)

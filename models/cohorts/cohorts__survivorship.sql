@@ -6,6 +6,8 @@
 {# With fewer left to watch, one departure or one order moves the estimate too far. #}
 {% set fewest_watched = 50 %}
 {% set fewest_leavers = 10 %}
+{# A lifetime that is more projected than this, against what was seen, is mostly assumption. #}
+{% set most_projected = 2 %}
 {# Each common method is some customers' days, over a count of customers. #}
 {% set groups = {
     'current': ('not has_left', 'case when not has_left then days_lived end'),
@@ -209,8 +211,11 @@ methods as (
         segment,
         'all_cohorts' as method,
         customers,
-        days + days_to_come as days,
-        value + days_to_come * coalesce(daily_revenue, 0) as value
+        case when days_to_come <= {{ most_projected }} * days then days + days_to_come end as days,
+        case
+            when days_to_come <= {{ most_projected }} * days
+                then value + days_to_come * coalesce(daily_revenue, 0)
+        end as value
     from projected
     {% for name, method in {
         'current': 'current_only', 'leavers': 'leavers_only', 'last_year': 'one_over_churn'

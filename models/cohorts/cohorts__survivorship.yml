@@ -31,7 +31,8 @@ models:
         data_type: double
         description: >
           The average time from joining to leaving. With no churn dates, a lapsed customer left on
-          the day of their last activity.
+          the day of their last activity. For `all_cohorts`, null if over two thirds of it would be
+          projected.
       - name: lifetime_gap
         data_type: double
         description: How far that is over the all-cohort figure, as a share of it.

@@ -7,6 +7,6 @@ select
     'More history.' as needed
 from {{ ref('attrition', 'stg_customers') }} as customers
 left join {{ ref('attrition', 'cohorts__survivorship') }} as lifetimes
-    on customers.segment = lifetimes.segment
-where lifetimes.segment is null
+    on customers.segment = lifetimes.segment and lifetimes.method = 'all_cohorts'
+where lifetimes.lifetime_months is null
 group by customers.segment

@@ -12,24 +12,69 @@ clock as (
     select * from {{ ref('attrition', 'customer_clock') }}
 ),
 
-cells as (
-    select
-        cells.*,
-        -- The first in the alphabet, so revenue serves only a triangle that counts no customers.
-        min(cells.metric) over (partition by cells.segment) as counted_metric
+history as (
+    select cells.*
     from {{ ref('attrition', 'cohort_cells') }} as cells
     cross join settings
     cross join clock
-    {% if attrition.is_on('cohorts') %}
-        left join {{ ref('attrition', 'subscription_segments') }} as billed
-            on cells.segment = billed.segment and billed.is_subscription
-    {% endif %}
     where
         cells.is_complete
-        {{ 'and billed.segment is null' if attrition.is_on('cohorts') }}
-        and cells.metric in ('active_customers', 'revenue')
         and cells.period_index
         >= clock.last_complete_period_index - {{ years_read }} * settings.periods_per_year
+),
+
+-- Until a whole year of changes has been seen, a season would pass for a fall or hide one. The
+-- forecast, which has weighed the two, then carries the cohorts on.
+short_history as (
+    select settings.periods_per_year as periods_to_add
+    from history
+    cross join settings
+    group by settings.periods_per_year
+    having count(distinct history.period_index) < settings.periods_per_year + 2
+),
+
+lives as (
+    select
+        segment,
+        metric,
+        cohort,
+        is_opening_cohort,
+        age,
+        period_index,
+        value
+    from history
+    union all
+    select
+        forecasts.segment,
+        forecasts.metric,
+        forecasts.cohort,
+        latest.is_opening_cohort,
+        forecasts.age,
+        latest.period_index + forecasts.horizon as period_index,
+        forecasts.forecast as value
+    from {{ ref('attrition', 'forecast__cohorts') }} as forecasts
+    inner join short_history on forecasts.horizon <= short_history.periods_to_add
+    inner join history as latest
+        on
+            forecasts.segment = latest.segment
+            and forecasts.metric = latest.metric
+            and forecasts.cohort = latest.cohort
+            and forecasts.age - forecasts.horizon = latest.age
+),
+
+cells as (
+    select
+        lives.*,
+        -- The first in the alphabet, so revenue serves only a triangle that counts no customers.
+        min(lives.metric) over (partition by lives.segment) as counted_metric
+    from lives
+    {% if attrition.is_on('cohorts') %}
+        left join {{ ref('attrition', 'subscription_segments') }} as billed
+            on lives.segment = billed.segment and billed.is_subscription
+    {% endif %}
+    where
+        {{ 'billed.segment is null and' if attrition.is_on('cohorts') }}
+        lives.metric in ('active_customers', 'revenue')
 ),
 
 -- Everyone buys in their first period, so the fall that follows it says nothing about leaving.
@@ -45,7 +90,7 @@ segment_steps as (
         on
             earlier.segment = later.segment
             and earlier.metric = later.metric
-            and earlier.cohort_index = later.cohort_index
+            and earlier.cohort = later.cohort
             and earlier.age + 1 = later.age
     cross join settings
     where earlier.age > 0 and earlier.metric = earlier.counted_metric

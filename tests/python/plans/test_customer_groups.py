@@ -82,6 +82,12 @@ def test_payback_on_the_retail_lines(retail):
     assert len(rows) >= 6
 
 
+def test_a_year_that_ends_on_its_peak_does_not_hide_churn(retail):
+    replay, _ = retail
+    rows = replay.query("from plan__scenarios where scenario = 'tenth_less_churn'")
+    assert (rows.lift > 0).all()
+
+
 def test_a_column_of_many_values_keeps_its_largest_and_adds_up(retail):
     replay, _ = retail
     # Any weights must add up, so these spare the test the customers' fit.
@@ -167,7 +173,10 @@ def test_survivorship_by_hand(replay_orders):
     everyone = rows.loc["all_cohorts"]
     assert everyone.observed_lifetime_months * 30.4375 == pytest.approx(100 + 300 / 2)
     assert everyone.observed_lifetime_value == pytest.approx(15)
-    assert everyone.lifetime_months == pytest.approx((100 / 30.4375 + 120) / 2)
+    # Nobody has left since day 100, so nearly all of a lifetime would be a guess.
+    assert everyone[["lifetime_months", "lifetime_value"]].isna().all()
+    assert rows.lifetime_gap.isna().all()
+    assert len(replay.query("from lifetime_notes")) == 1
 
 
 def test_only_the_all_cohort_figure_finds_the_true_lifetime_of_a_growing_business(replay_orders):

@@ -1,7 +1,8 @@
 {{ config(enabled=attrition.is_on('forecast')) }}
 
 {% set years_read = 3 %}
-{# With this many customer-periods, a band's noise is about the usual gap between two segments. #}
+{% set last_band = 6 %}  {# of attrition.age_band #}
+{# With this many customer-months, a band's noise is about the usual gap between two segments. #}
 {% set evidence_for_half_weight = 500 %}
 
 with settings as (
@@ -82,7 +83,12 @@ segment_steps as (
     select
         earlier.segment,
         later.period_index,
-        {{ attrition.age_band('earlier.age', 'earlier.is_opening_cohort') }} as band,
+        case
+            when earlier.is_opening_cohort then {{ last_band }}
+            else least({{ last_band }}, greatest(
+                1, log2((earlier.age + 0.5e0) * 12 / settings.periods_per_year)
+            ))
+        end as place,
         greatest(earlier.value, 0) as active_before,
         greatest(later.value, 0) as active_after
     from cells as earlier
@@ -96,15 +102,30 @@ segment_steps as (
     where earlier.age > 0 and earlier.metric = earlier.counted_metric
 ),
 
+bands as (
+    select {{ attrition.integer_range(1, last_band) }} as band
+),
+
+-- Band b is centred on about 2^b months, and an age between two centres counts in both. With sharp
+-- edges, a band's fall would rest on the counts at just two ages.
+banded as (
+    select
+        segment_steps.*,
+        bands.band,
+        1 - abs(segment_steps.place - bands.band) as share
+    from segment_steps
+    inner join bands on abs(segment_steps.place - bands.band) < 1
+),
+
 -- A null segment is the company.
 steps as (
     select
         segment,
         period_index,
         band,
-        {{ attrition.exact_sum('active_before') }} as active_before,
-        {{ attrition.exact_sum('active_after') }} as active_after
-    from segment_steps
+        {{ attrition.exact_sum('share * active_before') }} as active_before,
+        {{ attrition.exact_sum('share * active_after') }} as active_after
+    from banded
     group by rollup(segment), period_index, band
 ),
 
@@ -209,11 +230,12 @@ measured as (
     select
         inferred.segment,
         inferred.band,
-        inferred.evidence,
+        inferred.evidence * 12 / settings.periods_per_year as evidence,
         inferred.rate as customers_rate,
         inferred.rate as revenue_rate
     from inferred
     inner join clock on not clock.has_churned_at
+    cross join settings
     where inferred.evidence > 0
     {% if attrition.is_on('cohorts') %}
         union all
@@ -255,10 +277,6 @@ blended as (
     from segments
     inner join company_bands as company on company.is_well_seen
     left join measured as own on segments.segment = own.segment and company.band = own.band
-),
-
-bands as (
-    select {{ attrition.integer_range(1, attrition.age_band(0, 'true')) }} as band from settings
 )
 
 -- A band that too few have reached takes the rate of the nearest, and of two the younger.

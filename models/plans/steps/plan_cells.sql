@@ -170,15 +170,15 @@ rated as (
 
 -- The log of the share of each amount that leaving has cost since the forecast began. A rate falls
 -- with age if customers settle in, and the sum of the rates is then right. It also falls if the
--- restless leave first, and the latest rate is then right. Cohorts cannot tell the two apart, so
--- this is halfway.
+-- restless leave first, and the latest rate is then right. Cohorts cannot tell the two apart.
+-- The second counts double, as the one that the usual models of buying, such as BG/NBD, assume.
 exposed as (
     select
         *,
         (
             sum(periods_passed * rate_so_far) over by_age
-            + rate_now * sum(periods_passed) over by_age
-        ) / 2 as exposure
+            + 2 * rate_now * sum(periods_passed) over by_age
+        ) / 3 as exposure
     from rated
     window by_age as (partition by segment, metric, cohort, joins_in order by horizon)
 ),

@@ -3,7 +3,7 @@
     and any unknown one in --vars. That model itself looks for unknown ones in dbt_project.yml.
 #}
 {% macro given_variables() %}
-    {% set inputs = fromyaml(attrition.declared_inputs()) %}
+    {% set inputs = attrition.input_switches() %}
     {% set given = {} %}
     {# A misplaced key must stop the build, not start the demo. #}
     {% for name, value in (invocation_args_dict.get('vars') or {}).items() %}

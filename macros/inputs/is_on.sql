@@ -1,7 +1,7 @@
 {# Whether a domain has the inputs it needs: config(enabled=attrition.is_on('churn')).
    A teaching comparison has config(enabled=attrition.is_on('teaching'), tags='teaching'). #}
 {% macro is_on(domain) %}
-    {% set inputs = fromyaml(attrition.declared_inputs()) %}
+    {% set inputs = attrition.input_switches() %}
     {% set given = [] %}
     {% set simulated = [] %}
     {% for name, input in inputs.items() %}

@@ -25,11 +25,12 @@
         ~ ' (model_name string, schema_name string, relation_name string, is_demo boolean)'
     ) %}
 
+    {% set is_demo = attrition.is_demo() %}
     {% set has_errors = results | selectattr('status', 'eq', 'error') | list %}
     {% set rebuilt = results | selectattr('status', 'eq', 'success') | map(attribute='node.name') | select('in', ours) | list %}
     {% set kept = [] %}
     {% for name, schema, alias, was_demo in run_query('select * from ' ~ register) if name not in rebuilt %}
-        {% if (was_demo and not attrition.is_demo()) or (name not in ours and not has_errors) %}
+        {% if (was_demo and not is_demo) or (name not in ours and not has_errors) %}
             {% set stale = adapter.get_relation(home.database, schema, alias) %}
             {% do adapter.drop_relation(stale) if stale and (schema ~ '.' ~ alias) | lower not in hosts %}
         {% else %}
@@ -37,7 +38,7 @@
         {% endif %}
     {% endfor %}
     {% for name in rebuilt %}
-        {% do kept.append([name, ours[name].schema, ours[name].alias, attrition.is_demo()]) %}
+        {% do kept.append([name, ours[name].schema, ours[name].alias, is_demo]) %}
     {% endfor %}
 
     {% call statement('clear_register') %}truncate table {{ register }}{% endcall %}

@@ -75,6 +75,7 @@ class ReplayedSql:
             "execute": True,
             "fromyaml": parsed_yaml,
             "load_relation": bool,
+            "modules": SimpleNamespace(re=re),
             "project_name": "attrition",
             "ref": lambda _, name: self._table(name),
             "return": _return,

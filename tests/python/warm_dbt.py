@@ -10,7 +10,10 @@ from dbt_common.tests import enable_test_caching
 
 from attrition.project import project_folder
 
-HEAVY = ("churn.effects", "churn.scoring", "churn.routes.fit", "forecast.fit", "publish.results")
+HEAVY = (
+    *("churn.effects", "churn.scoring", "churn.routes.fit", "customers.outlook", "forecast.fit"),
+    *("subscriptions.fit", "publish.results"),
+)
 
 gc.disable()
 for name in HEAVY:
@@ -21,4 +24,5 @@ with tempfile.TemporaryDirectory() as folder:
     dbtRunner().invoke(["parse", "--quiet", "--target-path", folder, "--log-path", folder])
 gc.collect()
 gc.freeze()
+gc.set_threshold(10_000)  # as the project's plugin does, once dbt has parsed
 gc.enable()

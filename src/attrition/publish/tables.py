@@ -1,5 +1,6 @@
 """Writes marts as a DuckDB file, as Parquet and as CSV."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,10 +24,11 @@ def write_tables(
         f"(read_only false, storage_version '{_STORAGE_VERSION}')"
     )
     try:
+        comments = _comments(db)
         for mart in marts:
             copy = f"attrition_published.main.{identifier(mart)}"
             db.execute(f"create table {copy} as from {identifier(mart)}")
-            _copy_comments(db, mart, copy)
+            _write_comments(db, copy, comments[mart])
             parquet = folder / "parquet" / f"{mart}.parquet"
             db.execute(f"copy {copy} to {literal(str(parquet))}")
             _write_csv(db, copy, folder / "csv" / f"{mart}.csv")
@@ -34,16 +36,25 @@ def write_tables(
         db.execute("detach attrition_published")
 
 
-def _copy_comments(db: DuckDBPyConnection, mart: str, copy: str) -> None:
-    is_mart = "database_name = current_database() and schema_name = 'main' and table_name = $mart"
-    comments = db.execute(
-        f"""select null, comment from duckdb_tables() where {is_mart}
-        union all select column_name, comment from duckdb_columns() where {is_mart}""",
-        {"mart": mart},
-    ).fetchall()
-    for column, comment in comments:
+def _comments(db: DuckDBPyConnection) -> dict[str, dict[str | None, str]]:
+    """By table, then by column, with the table's own under None."""
+    is_mart = "database_name = current_database() and schema_name = 'main'"
+    comments: dict[str, dict[str | None, str]] = defaultdict(dict)
+    for table, column, comment in db.execute(
+        f"""select table_name, null, comment from duckdb_tables() where {is_mart}
+        union all select table_name, column_name, comment from duckdb_columns() where {is_mart}"""
+    ).fetchall():
+        comments[table][column] = " ".join((comment or "").split())
+    return comments
+
+
+def _write_comments(db: DuckDBPyConnection, copy: str, comments: dict[str | None, str]) -> None:
+    statements = []
+    for column, comment in comments.items():
         target = f"column {copy}.{identifier(column)}" if column else f"table {copy}"
-        db.execute(f"comment on {target} is {literal(' '.join((comment or '').split()))}")
+        statements.append(f"comment on {target} is {literal(comment)};")
+    # Each would otherwise be a write to disk of its own.
+    db.execute(f"begin; {' '.join(statements)} commit")
 
 
 def _write_csv(db: DuckDBPyConnection, table: str, path: Path) -> None:

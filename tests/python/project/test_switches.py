@@ -1,7 +1,6 @@
 """The macros, and the YAML that cannot call them, switch each domain as the inputs declare."""
 
 import itertools
-import json
 import re
 from functools import cache
 from types import SimpleNamespace
@@ -85,8 +84,8 @@ def test_is_on_follows_the_declaration():
         raise ReturnedError(value)
 
     source = template((PROJECT / "macros/inputs/is_on.sql").read_text("utf-8"))
-    package = SimpleNamespace(declared_inputs=lambda: json.dumps(INPUTS))
-    dbt = {"return": give_back, "fromyaml": json.loads, "attrition": package}
+    package = SimpleNamespace(input_switches=lambda: INPUTS)
+    dbt = {"return": give_back, "attrition": package}
     for context, on, given in situations():
         is_on = source.make_module(context | dbt).is_on
         for domain in DOMAINS | {"demo", "teaching"}:

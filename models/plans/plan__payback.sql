@@ -7,15 +7,29 @@ with settings as (
     select * from {{ ref('attrition', 'settings') }}
 ),
 
+cohort_values as (
+    select * from {{ ref('attrition', 'cohorts__customer_value') }}
+),
+
+-- Where one segment's new customers cannot be counted, the others would bear its share of spend.
+unshared as (
+    select distinct given.cohort
+    from {{ ref('attrition', 'plan_spend') }} as given
+    inner join {{ ref('attrition', 'cohort_sizes') }} as sizes on given.cohort = sizes.cohort
+    where given.segment is null and sizes.is_opening_cohort
+),
+
 -- Here a null channel_key is all channels together.
 spend as (
     select
-        cohort,
-        segment,
-        channel,
-        {{ 'cast(null as string)' if channel is none else 'lower(channel)' }} as channel_key,
-        spend
-    from {{ ref('attrition', 'plan_spend') }}
+        given.cohort,
+        given.segment,
+        given.channel,
+        {{ 'cast(null as string)' if channel is none else 'lower(given.channel)' }} as channel_key,
+        given.spend
+    from {{ ref('attrition', 'plan_spend') }} as given
+    left join unshared on given.cohort = unshared.cohort
+    where unshared.cohort is null
 ),
 
 lives as (
@@ -28,7 +42,7 @@ lives as (
         is_forecast,
         cohort_size as customers,
         revenue
-    from {{ ref('attrition', 'cohorts__customer_value') }}
+    from cohort_values
     where not is_opening_cohort
     {% if channel is not none %}
         union all
@@ -207,5 +221,6 @@ select
         else 'not_within_forecast'
     end as payback
 from totalled
-where customers > 0 or cost > 0
+-- With no amounts in the data, a value is unknown rather than nothing.
+where (customers > 0 or cost > 0) and (select bool_or(paid.revenue != 0) from cohort_values as paid)
 order by segment asc, cohort asc, is_all_channels desc, channel asc

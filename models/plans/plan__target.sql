@@ -34,6 +34,9 @@ outlooks as (
     from summary
     inner join revenue on summary.metric = revenue.metric
     cross join settings
+    cross join {{ ref('attrition', 'customer_clock') }} as clock
+    -- With no amounts in the data, revenue is unknown rather than nothing.
+    where clock.has_revenue or summary.forecast != 0
     union all
     select
         summary.metric,

@@ -219,7 +219,12 @@ select
     exposed.amount,
     exposed.new_customers,
     exposed.amount_per_customer,
-    coalesce(renewals.exposure, exposed.exposure) as exposure,
+    coalesce(
+        renewals.exposure,
+        exposed.exposure,
+        -- Beside segments that have a rate, one with none stays as it is, so that totals are whole.
+        case when count(coalesce(renewals.exposure, exposed.exposure)) over () > 0 then 0 end
+    ) as exposure,
     coalesce(renewals.bend, 0) as bend
 from exposed
 left join renewals

@@ -30,7 +30,7 @@ notes as (
                 then
                     'How fast customers leave cannot be measured yet, so there is no scenario or '
                     || 'target that changes churn.'
-            else 'No lasting fall in customers is seen, so a change of churn changes nothing.'
+            else 'No lasting fall in customers is seen, so a change of churn changes nothing here.'
         end as reason,
         case when exposure is null then 'A cohort with three complete periods.' end as needed
     from leaving
@@ -40,7 +40,11 @@ notes as (
     select
         null as segment,
         'There is no forecast of ' || goals.metric || ' to compare with the target.' as reason,
-        case when goals.metric = 'mrr' then 'Subscriptions.' else 'More history.' end as needed
+        case goals.metric
+            when 'mrr' then 'Subscriptions.'
+            when 'revenue' then 'Amounts in the data, or more history.'
+            else 'More history.'
+        end as needed
     from goals
     left join {{ ref('attrition', 'plan__target') }} as answers
         on goals.metric = {{ attrition.cohort_metric('answers.metric') }}

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import numpy as np
 import pandas as pd
 import pytest
 from lever_cases import SCENARIOS, Shop, Subscribers, lifts_over_truth
@@ -116,3 +117,42 @@ def test_a_revision_starts_from_a_build_as_of_then_and_finds_the_cause(replay_or
     assert ended.actual["active_customers"] == january.customer_id.nunique()
     active = ended.loc["active_customers"]
     assert active.from_latest_cohort == active.from_acquisition > abs(active.from_existing)
+
+
+def test_more_churn_never_brings_more_customers(replay_orders):
+    # Half are on yearly plans. The rest renew 11 times, and a fifth leave at each.
+    def left(churn):
+        return (1 + (1 - 0.2 * churn) ** 11) / (1 + 0.8**11)
+
+    near, far = np.log([left(0.9), left(0)])
+    bend = (far - near / 0.1) / 0.9
+    churns = [1.25, 1.5, 2, 5]
+    replay = replay_orders(None, scenarios={str(churn): {"churn": churn} for churn in churns})
+    row = {"segment": ["all"], "metric": "mrr", "horizon": 1}
+    totals = {"period": 0, "forecast": 1.0, "lower": 1.0, "upper": 1.0}
+    cell = {"joins_in": 0, "amount": 1.0, "new_customers": 0.0, "amount_per_customer": 0.0}
+    replay.give("forecast__totals", pd.DataFrame(row | totals))
+    replay.give("plan_cells", pd.DataFrame(row | cell | {"exposure": far - bend, "bend": bend}))
+    replay.give("plan_arrivals", pd.DataFrame({"scenario": [""], "horizon": 1, "new_customers": 0}))
+    rows = replay.query("from plan__scenarios order by churn")
+    assert rows.forecast.is_monotonic_decreasing
+    assert rows.forecast[1:].tolist() == pytest.approx([left(each) for each in churns], abs=0.025)
+
+
+def test_with_no_amounts_a_target_for_revenue_gets_a_note_and_no_verdict(replay_orders):
+    shop = Shop(customers=100, years=1)
+    goals = {"revenue": 100, "active_customers": 500}
+    replay = replay_orders(shop.orders().drop(columns="revenue"), as_of=shop.as_of, target=goals)
+    assert replay.query("from plan__target").metric.tolist() == ["active_customers"]
+    assert replay.query("from plan_notes").reason.str.contains("no forecast of revenue").any()
+
+
+def test_a_segment_with_no_rate_of_leaving_still_counts_in_a_scenario(case):
+    _, replay = case
+    other = replay.asking({}, ("forecast_fit", "subscription_fit", "plan_leaving"))
+    for name in ("forecast__totals", "forecast__cohorts"):
+        rows = replay.query(f"from {name}")
+        other.give(name, pd.concat([rows, rows.assign(segment="unmeasured")]))
+    rows = other.query("from plan__scenarios")
+    assert rows.groupby("scenario").size().nunique() == 1
+    assert rows.query("segment == 'unmeasured' and acquisition == price == 1").lift.abs().max() == 0

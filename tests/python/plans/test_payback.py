@@ -33,7 +33,8 @@ def payback(replay_orders):
     def run(cost, orders=ORDERS, **variables):
         variables = {"as_of": "2024-06-30", "margin": 0.5, "billing": "none"} | variables
         replay = replay_orders(orders, acquisition_cost=cost, **variables)
-        replay.give("forecast__cohorts", duckdb.sql(FORECAST).to_arrow_table())
+        forecast = FORECAST if "revenue" in orders else FORECAST.replace("120e0", "0e0")
+        replay.give("forecast__cohorts", duckdb.sql(forecast).to_arrow_table())
         replay.give("customers__outlook", OUTLOOK)
         return replay.query("select *, month(cohort) as joined from plan__payback")
 
@@ -98,3 +99,26 @@ def test_the_company_s_spend_is_shared_among_segments_by_their_customers(payback
     assert dict(zip(rows.segment, rows.cost, strict=True)) == pytest.approx(
         {"Friend": 60, "Search": 30}
     )
+
+
+def test_with_no_amounts_there_is_no_payback(payback):
+    assert payback(150, ORDERS.drop(columns="revenue")).empty
+
+
+def test_no_segment_bears_the_spend_of_another_s_opening_cohort(replay_orders):
+    old = ORDERS[ORDERS.customer_id == "Friend1"]
+    orders = pd.concat([ORDERS, *(old.assign(customer_id=f"old{n}") for n in range(40))])
+    spend = pd.DataFrame({"period": ["2024-01", "2024-02"], "spend": 90})
+    replay = replay_orders(
+        orders.rename(columns={"Source": "segment"}),
+        acquisition_cost=spend,
+        as_of="2024-06-30",
+        billing="none",
+    )
+    sizes = replay.query("from cohort_sizes")
+    sizes["is_opening_cohort"] = sizes.cohort_size > 1
+    replay = replay.asking({}, keep=())
+    replay.give("cohort_sizes", sizes.assign(cohort=sizes.cohort.dt.date))
+    replay.give("forecast__cohorts", duckdb.sql(FORECAST).to_arrow_table())
+    rows = replay.query("select month(cohort) as joined, cost from plan__payback")
+    assert rows.values.tolist() == [[2, 45], [2, 45]]

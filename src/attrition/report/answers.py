@@ -176,7 +176,7 @@ def at_risk(source: Source) -> Answer | None:
     if "inferred" in pluck(rows, "basis"):
         worth = added("overdue_yearly_revenue")
         text = words.sentences(
-            "They have been silent for longer than is their habit.",
+            "They are later than usual, and may well come back.",
             f"They usually spend {source.money(worth)} a year." if worth else "",
         )
         figure = f"{added('overdue_customers'):,.0f}"

@@ -90,8 +90,8 @@ def _method(source: Source) -> str:
     used = set(pluck(source.rows("select distinct candidate from forecast__weights"), "candidate"))
     others = used - {"contracts"}
     return words.sentences(
-        "The forecast blends several methods, and leans on those that have done best on your data."
-        * (len(others) > 1),
+        "The forecast blends several methods, last year's figures among them, since no one "
+        "method stays the best." * (len(others) > 1),
         "Subscriptions are forecast from each one's chance of renewing." * ("contracts" in used),
         "Nothing is assumed to change in how you run the business.",
     )
@@ -135,8 +135,7 @@ def retention(source: Source) -> Finding | None:
     ]
     last = solid[-1] if solid else rows[0]
     shares = [
-        f"{words.percent(row.active, 0)} are active "
-        f"{words.count(row.age, source.grain)} after joining"
+        f"{words.percent(row.active, 0)} are active in {source.grain} {row.age} after joining"
         for row in ([rows[0], last] if last.age > rows[0].age else rows[:1])
     ]
     text = f"Of new customers, {', and '.join(shares)}"
@@ -231,8 +230,8 @@ def _record_of_scores(source: Source) -> Verdict:
     outcome = "go silent" if "inferred" in pluck(rows, "basis") else "leave"
     record = (
         f"Tested on the last 13 weeks, {expected:,.0f} customers were expected to {outcome}, and "
-        f"{lost:,} did. So did {words.percent(riskiest, 0)} of those rated riskiest, against "
-        f"{words.percent(safest, 0)} of those rated safest. Whether a contact changes their mind "
+        f"{lost:,} did. Of those rated riskiest, {words.percent(riskiest, 0)} were lost, and of "
+        f"those rated safest, {words.percent(safest, 0)}. Whether a contact changes their mind "
         "has not been tested."
     )
     if riskiest <= _USEFUL_LIFT * safest:
@@ -265,9 +264,11 @@ def leaving(source: Source) -> Finding | None:
         return _staying(source) or Finding(text)
     losses = {route: sum(pluck(same, "lost")) for route, same in grouped(routes, "route").items()}
     commonest = max(losses, key=losses.__getitem__)
+    how = f"left in the same way, which is called “{commonest}” below"
     text = (
         f"Of {words.count(lost, 'lost customer')} whose activity is known, "
-        f"{words.percent(losses[commonest] / lost, 0)} took the route “{commonest}”."
+        f"{words.percent(losses[commonest] / lost, 0)} "
+        f"{'stopped within 12 weeks of joining' if commonest == 'Early life' else how}."
     )
     details = (
         "A route is a pattern in what customers did before they left. An alarm is raised when a "
@@ -286,14 +287,14 @@ def leaving(source: Source) -> Finding | None:
     )
     record = (
         f"Where it could be tested, {words.percent(warned, 0)} of lost customers had raised an "
-        "alarm by the time they left. Those who stayed had a false alarm for "
-        f"{words.percent(false, 0)} of their time."
+        f"alarm by the time they left. In an average week, {words.percent(false, 0)} of those who "
+        "went on to stay had one too."
     )
     if None not in pluck(measured, "warned_before_silence_share"):
         early = sum(row.lost * row.warned_before_silence_share for row in measured) / tested
         record += (
-            f" Before their last activity, {words.percent(early, 0)} had raised one. The other "
-            "alarms came from the silence itself."
+            f" Only {words.percent(early, 0)} of the lost showed a sign while still active; for "
+            "the rest of those with an alarm, the sign was that they had stopped."
         )
     if warned <= _USEFUL_LIFT * false or warned < _FEWEST_WARNED:
         return Finding(text, Verdict("Little warning", record, "poor"), details)

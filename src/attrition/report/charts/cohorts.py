@@ -264,9 +264,9 @@ def lifetimes(source: Source) -> Views:
         ("lifetime_value", "Revenue", "money"),
     ]
     caption = (
-        "Counting everyone carries lives on for up to ten years, so it is mostly a guess where few "
-        "of its months have been seen. The three common shortcuts each leave someone out, which is "
-        "called survivorship bias."
+        "The figure for everyone includes the time that today's customers are expected to stay, up "
+        "to ten years. Where little of it has been seen so far, it is mostly a guess. The three "
+        "common shortcuts each leave someone out, which is called survivorship bias."
     )
     return {
         "": listing(caption, columns, largest_first(rows, source), source, "cohorts__survivorship")

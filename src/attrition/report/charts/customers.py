@@ -27,7 +27,10 @@ def _chance(source: Source) -> tuple[Column, str]:
     where = (
         "Where the data has no leaving dates" if is_mixed else "The data has no leaving dates, so"
     )
-    meaning = f"{where} the chance is that of no activity, which is high for any rare buyer."
+    meaning = (
+        f"{where} this is the chance of no activity in 13 weeks. It is high for someone who "
+        "seldom buys, even if they have not left."
+    )
     return ("churn_probability", heading, "chance"), meaning
 
 
@@ -62,8 +65,8 @@ def _contact_list(source: Source, name: str, who: str) -> Views:
         ("is_new", "Newly listed", "text"),
     ]
     stake = (
-        "What is at stake is the part of their usual yearly spend that has already gone, or can be "
-        "expected to."
+        "At stake is how much less they now spend in a year than they used to, or can be expected "
+        "to if nothing is done."
     )
     caption = words.sentences(who, stake * any(pluck(rows, "revenue_at_stake")), meaning)
     return {

@@ -26,7 +26,7 @@ test: $(READY)
 test-install: $(READY)
 	$(BIN)/pytest --numprocesses 2 tests/install
 
-# Needs Java 17 or later. ONLY=small_input runs the one case that CI runs.
+# Needs Java 17 or later. ONLY=from_files runs the one case that CI runs.
 test-spark: setup-spark
 	$(BIN)/pytest tests/python/spark $(if $(ONLY),-k '$(ONLY)')
 

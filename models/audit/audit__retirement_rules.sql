@@ -57,7 +57,7 @@ select
         else 'no_clear_effect'
     end as verdict,
     rules.status,
-    rules.min_n,
+    cast(rules.min_n as integer) as min_n,
     rules.below_rate,
     rules.measure
 from outcomes

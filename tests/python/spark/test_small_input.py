@@ -1,4 +1,4 @@
-"""All three domains on Spark, from one small and untidy set of files. CI runs this."""
+"""All three domains on Spark, from one small and untidy set of files."""
 
 from datetime import date
 
@@ -116,13 +116,27 @@ def write_pool(folder):
 
 
 @pytest.fixture(scope="module")
-def builds(build, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("small")
+def variables(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inputs")
     variables = write_business(folder) | write_pool(folder)
     variables |= write_plans(folder)
-    variables |= {"attrition_as_of": date(2024, 10, 20), "attrition_churn_sample_weeks": 10_000}
-    on_spark = run_on_spark(folder / "spark", variables, "build --exclude test_type:generic")
-    return build(variables), on_spark
+    limits = {"attrition_as_of": date(2024, 10, 20), "attrition_churn_sample_weeks": 10_000}
+    return variables | limits
+
+
+@pytest.fixture(scope="module")
+def builds(build, variables, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("spark")
+    return build(variables), run_on_spark(folder, variables, "build --exclude test_type:generic")
+
+
+def test_from_files_to_mrr_and_the_ledger(build, variables, tmp_path):
+    """The part that CI has time for."""
+    select = "+subscriptions__mrr +ledger__violations"
+    on_duckdb = build(variables, select)
+    on_spark = run_on_spark(tmp_path, variables, "build --exclude test_type:generic", select)
+    assert len(on_duckdb.query("select distinct segment from subscriptions__mrr")) == 3
+    assert differences(on_duckdb, on_spark) == [], on_spark.output
 
 
 def test_spark_gives_duckdbs_tables(builds):

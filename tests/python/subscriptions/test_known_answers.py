@@ -31,8 +31,8 @@ def test_each_export_alone_gives_mrr_risk_and_next_year(
     assert scores.sum() == pytest.approx(truth.sum(), rel=0.25)
 
     by_origin = replayed.query(
-        "select sum(forecast) as year from subscription_fit where metric = 'revenue' "
-        "group by origin_index order by origin_index"
+        "select sum(forecast) as year from subscription_fit "
+        "where kind = 'contract' and metric = 'revenue' group by origin_index order by origin_index"
     )
     assert by_origin.year.iloc[-1] == pytest.approx(months.net_payments["2025-07":].sum(), rel=0.05)
 

@@ -131,7 +131,6 @@ judged as (
 
 select
     judged.segment,
-    settings.billing = 'auto' as is_inferred,
     -- Where most go on to pay again, one who has paid once is taken for a subscriber too.
     settings.billing != 'auto' or judged.repeating_share >= 0.5 as counts_lone_payments
 from judged

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from attrition.arrays import Flags, Floats, Integers, row_blocks
+from attrition.arrays import Flags, Floats, Integers, is_first_of, row_blocks
 from attrition.churn.meanings import Meaning, amount, level, meaning_of
 from attrition.churn.panel import Panel
 
@@ -167,7 +167,7 @@ def attribute_columns(
     customer: Integers, attributes: pd.DataFrame, training: Flags, taken: Collection[str] = ()
 ) -> Iterator[Column]:
     """A value for each row of the sorted `customer`. Other covariates have the names `taken`."""
-    is_first_row = np.diff(customer, prepend=-1) > 0
+    is_first_row = is_first_of(customer)
     customers, row_customer = customer[is_first_row], is_first_row.cumsum() - 1
     trained = np.bincount(row_customer[training], minlength=len(customers)) > 0
     for attribute, rows in attributes.groupby("attribute", sort=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import toeplitz
 
-from attrition.arrays import Flags, Floats, Integers
+from attrition.arrays import Flags, Floats, Integers, is_first_of, mean_row
 from attrition.churn.segments import Row
 from attrition.forecast.models.arrivals import Arrivals, forecast_arrivals
 from attrition.forecast.triangle import Triangle
@@ -60,31 +60,29 @@ def contract_rows(
     returns = returns_expected(cycles, day, ends)
     lapsed, shares = lapsed_shares(cycles, day)
     cohorts = np.unique(cycles.cohort_index[cycles.known_from <= day])
-    held_cohorts = np.searchsorted(
-        cohorts, held.cohort_index[np.diff(held.customer, prepend=-1) > 0]
-    )
+    held_cohorts = np.searchsorted(cohorts, held.cohort_index[is_first_of(held.customer)])
     return_shares = np.bincount(np.searchsorted(cohorts, lapsed.cohort_index), shares, len(cohorts))
 
     made = business.project(held, odds, ends)
     existing = by_customer(business, held, made)
-    new, back = (_per_joiner(business, each, ends) for each in (joiners, returners))
-    moved = _moves(business, held, odds, joiners, arrivals.sizes, ends)
+    new, back = (each.amounts(business, ends) for each in (joiners, returners))
+    expected = _totals(existing, new, arrivals.sizes)
+    worse = _if_churn_is_worse(business, held, odds, joiners, arrivals.sizes, ends)
+    kept = business.customers_kept(held.customer, made.kept)
     years = (ends - day) / DAYS_IN_YEAR
     collected = calendar.collected_share(cycles, day)
     for metric in METRICS if is_subscription else ["mrr"]:
         if metric == "revenue" and not COLLECTED_SHARES[0] <= collected <= COLLECTED_SHARES[1]:
             continue
-        cells = np.outer(return_shares, stream(_mean(back[metric]), returns))
+        cells = np.outer(return_shares, stream(mean_row(back[metric]), returns))
         np.add.at(cells, held_cohorts, existing[metric])
-        joined = stream(_mean(new[metric]), arrivals.sizes)
+        joined = stream(mean_row(new[metric]), arrivals.sizes)
         total = cells.sum(axis=0) + joined
 
-        covariance = _survival_noise(
-            existing[metric], business.customers_kept(held.customer, made.kept)
-        )
+        covariance = _survival_noise(existing[metric], kept)
         covariance += _arrival_noise(new[metric], arrivals)
         covariance += _arrival_noise(back[metric], Arrivals(returns, np.diag(returns)))
-        shocks = [move[metric] for move in moved]
+        shocks = [totals[metric] - expected[metric] for totals in worse]
         if metric in ("revenue", "mrr"):
             shocks.append(total * years * DAYS_IN_YEAR * business.drift_error)
         covariance += sum(np.outer(shock, shock) for shock in shocks)
@@ -110,35 +108,24 @@ def _rows(
                 yield period | {"cohort_index": cohort, "forecast": forecast}
 
 
-def _per_joiner(
-    business: Business, joiners: Joiners, ends: Integers, shift: float = 0
+def _totals(
+    existing: dict[str, Floats], new: dict[str, Floats], sizes: Floats
 ) -> dict[str, Floats]:
-    return by_customer(business, joiners.cycles, joiners.project(business, ends, shift))
+    return {m: existing[m].sum(axis=0) + stream(mean_row(new[m]), sizes) for m in METRICS}
 
 
-def _mean(amounts: Floats) -> Floats:
-    mean: Floats = amounts.sum(axis=0) / max(len(amounts), 1)
-    return mean
-
-
-def _moves(
+def _if_churn_is_worse(
     business: Business, held: Cycles, odds: Floats, joiners: Joiners, sizes: Floats, ends: Integers
 ) -> list[dict[str, Floats]]:
-    """For each billing interval, how far one standard error in its churn moves the totals."""
-
-    def totals(errors: dict[str, float]) -> dict[str, Floats]:
+    """For each billing interval, the totals if its churn is higher by one standard error."""
+    totals = []
+    for name, error in business.hazard.errors.items():
+        errors = dict.fromkeys(business.hazard.errors, 0.0)
+        errors[name] = float(np.hypot(error, UNFORESEEN_CHANGE))
         unsure = replace(business, hazard=replace(business.hazard, errors=errors))
         existing = by_customer(unsure, held, unsure.project(held, odds, ends, shift=1))
-        new = _per_joiner(unsure, joiners, ends, shift=1)
-        return {m: existing[m].sum(axis=0) + stream(_mean(new[m]), sizes) for m in METRICS}
-
-    errors = business.hazard.errors
-    expected = totals(dict.fromkeys(errors, 0))
-    moves = []
-    for name, error in errors.items():
-        worse = totals(dict.fromkeys(errors, 0) | {name: float(np.hypot(error, UNFORESEEN_CHANGE))})
-        moves.append({metric: worse[metric] - expected[metric] for metric in METRICS})
-    return moves
+        totals.append(_totals(existing, joiners.amounts(unsure, ends, shift=1), sizes))
+    return totals
 
 
 def _survival_noise(expected: Floats, kept: Floats) -> Floats:
@@ -152,7 +139,7 @@ def _survival_noise(expected: Floats, kept: Floats) -> Floats:
 
 def _arrival_noise(each: Floats, arrivals: Arrivals) -> Floats:
     """Doubt about how many arrive, and about which plans they take."""
-    mean = _mean(each)
+    mean = mean_row(each)
     delays = np.tril(toeplitz(mean))
     covariance: Floats = delays @ arrivals.covariance @ delays.T
     spread = (each - mean).T @ (each - mean) / max(len(each), 1)
@@ -164,9 +151,7 @@ def _arrival_noise(each: Floats, arrivals: Arrivals) -> Floats:
 
 def _arrivals(cycles: Cycles, calendar: Calendar, now: int, horizon: int) -> Arrivals:
     """First-time subscribers in each coming period, forecast as the sizes of any cohorts are."""
-    first = cycles.take(
-        (np.diff(cycles.customer, prepend=-1) > 0) & (cycles.known_from <= calendar.ends[now])
-    )
+    first = cycles.take(is_first_of(cycles.customer) & (cycles.known_from <= calendar.ends[now]))
     period = np.searchsorted(calendar.ends, first.starts_on)
     sizes = np.bincount(period, minlength=now + 1)[: now + 1].astype(float)
     is_opening = np.bincount(period, first.is_opening, now + 1)[: now + 1] > 0

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, logit
 
-from attrition.arrays import Floats, Integers
+from attrition.arrays import Floats, Integers, mean_row
 from attrition.subscriptions.cycles import DAYS_IN_YEAR, Cycles
 from attrition.subscriptions.traits import Customers, Trait, common_plans, traits_of
 
@@ -112,8 +112,7 @@ class Hazard:
         coming = design.tenure(held, design.interval_of(held), 0)
         errors = {}
         for name in design.intervals:
-            members = coming[held.billing_interval == name]
-            typical = members.sum(axis=0) / max(len(members), 1)
+            typical = mean_row(coming[held.billing_interval == name])
             errors[name] = float(np.sqrt(typical @ covariance[:width, :width] @ typical))
         return cls(settled, design, effects[:width], effects[width:], errors)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from attrition.arrays import Floats, Integers
+from attrition.arrays import Floats, Integers, mean_row
 from attrition.churn.segments import Row
 from attrition.subscriptions.cycles import Cycles
 from attrition.subscriptions.outlook import (
@@ -53,8 +53,8 @@ def _amounts(business: Business, cycles: Cycles, ends: Integers) -> dict[tuple[s
     made = business.project(held, business.hazard.standing_odds(held, day), ends)
     existing = by_customer(business, held, made)
     new, back = (
-        by_customer(business, joiners.cycles, joiners.project(business, ends))
-        for joiners in (recent_joiners(business, cycles, ends[0], each) for each in (False, True))
+        recent_joiners(business, cycles, ends[0], returns).amounts(business, ends)
+        for returns in (False, True)
     )
     # Whoever does not leave cannot come back, which touches the returns of those yet to leave.
     middles = (ends + np.r_[day, ends[:-1]]) / 2 - day
@@ -64,7 +64,7 @@ def _amounts(business: Business, cycles: Cycles, ends: Integers) -> dict[tuple[s
 
     amounts = {}
     for metric in METRICS:
-        returned = stream(back[metric].sum(axis=0) / max(len(back[metric]), 1), returns)
+        returned = stream(mean_row(back[metric]), returns)
         amounts[metric, "lever_existing"] = existing[metric].sum(axis=0) + returned
         amounts[metric, "lever_new"] = new[metric].sum(axis=0)
     return amounts

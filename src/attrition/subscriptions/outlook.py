@@ -1,11 +1,10 @@
 """What the subscriptions in force, and those who will join or return, bring in each period."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from attrition.arrays import Flags, Floats, Integers
+from attrition.arrays import Flags, Floats, Integers, is_first_of
 from attrition.subscriptions.cycles import DAYS_IN_YEAR, NEVER, Cycles
 from attrition.subscriptions.projection import Business, Projection
 
@@ -13,11 +12,10 @@ METRICS = ("active_customers", "paying_customers", "orders", "revenue", "mrr")
 MOST_JOINERS = 2_000  # enough to show the mix of plans
 USUAL_ABSENCE_DAYS = 180  # until the business has had returns of its own
 
-Amounts = Mapping[str, Floats]  # By metric: [customer, period].
-
 
 def by_customer(business: Business, held: Cycles, made: Projection) -> dict[str, Floats]:
-    firsts = np.flatnonzero(np.diff(held.customer, prepend=-1))
+    """By metric: [customer, period]."""
+    firsts = np.flatnonzero(is_first_of(held.customer))
     if not len(firsts):
         return dict.fromkeys(METRICS, made.kept)
     pays = np.maximum.reduceat(made.pays, firsts)
@@ -37,12 +35,15 @@ class Joiners:
     cycles: Cycles
     odds: Floats
 
-    def project(self, business: Business, period_ends: Integers, shift: float = 0) -> Projection:
+    def amounts(
+        self, business: Business, period_ends: Integers, shift: float = 0
+    ) -> dict[str, Floats]:
+        """What each brings, from their first bill on."""
         made = business.project(self.cycles, self.odds, period_ends, shift)
         made.bills[:, 0] += 1
         made.revenue[:, 0] += self.cycles.mrr * self.cycles.months
         made.pays[:, 0] = 1
-        return made
+        return by_customer(business, self.cycles, made)
 
 
 def recent_joiners(business: Business, cycles: Cycles, first_end: int, returns: bool) -> Joiners:
@@ -56,9 +57,7 @@ def recent_joiners(business: Business, cycles: Cycles, first_end: int, returns: 
 
     starts_on = _moved_into(chosen.starts_on, day + 1, first_end)
     never = np.full(len(chosen), NEVER)
-    spell = np.cumsum(
-        (np.diff(chosen.customer, prepend=-1) > 0) | (np.diff(chosen.starts_on, prepend=0) != 0)
-    )
+    spell = np.cumsum(is_first_of(chosen.customer) | (np.diff(chosen.starts_on, prepend=0) != 0))
     moved = replace(
         chosen,
         customer=spell,

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 from scipy.stats import trim_mean
 
-from attrition.arrays import Floats, Integers
+from attrition.arrays import Floats, Integers, is_first_of
 from attrition.subscriptions.cycles import DAYS_IN_YEAR, NEVER, Cycles
 from attrition.subscriptions.hazard import Hazard, Renewals
 from attrition.subscriptions.news import News
@@ -78,7 +78,7 @@ class Business:
 
     def customers_kept(self, customer: Integers, kept: Floats) -> Floats:
         """[customer, period], in the order of the sorted `customer`, from their subscriptions."""
-        firsts = np.flatnonzero(np.diff(customer, prepend=-1))
+        firsts = np.flatnonzero(is_first_of(customer))
         if not len(firsts):
             return kept
         at_once = np.maximum.reduceat(kept, firsts)

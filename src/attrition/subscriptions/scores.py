@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from attrition.arrays import Floats, Integers
+from attrition.arrays import Floats, Integers, is_first_of, mean_row
 from attrition.churn.panel import HORIZON_WEEKS
 from attrition.churn.risk.concordance import concordance
 from attrition.churn.risk.reasons import REASONS
@@ -47,7 +47,7 @@ def score_rows(
 
     # Of a customer's subscriptions, the one with most at stake speaks for them.
     order = np.lexsort((-held.mrr, -held.mrr * (1 - made.kept[:, 0]), held.customer))
-    lead = held.take(order[np.diff(held.customer[order], prepend=-1) > 0])
+    lead = held.take(order[is_first_of(held.customer[order])])
     kept = business.customers_kept(held.customer, made.kept)[:, 0]
     revenue = collected * by_customer(business, held, made)["revenue"]
     for row, traits in enumerate(business.hazard.reasons(lead, day)):
@@ -66,9 +66,9 @@ def _lapsed_rows(
     business: Business, cycles: Cycles, ids: Sequence[str], collected: float, quarters: Integers
 ) -> Iterator[Row]:
     returners = recent_joiners(business, cycles, quarters[0], returns=True)
-    each = by_customer(business, returners.cycles, returners.project(business, quarters))["revenue"]
+    each = returners.amounts(business, quarters)["revenue"]
     returns = returns_expected(cycles, business.day, quarters)
-    revenue = collected * stream(each.sum(axis=0) / max(len(each), 1), returns)
+    revenue = collected * stream(mean_row(each), returns)
     lapsed, shares = lapsed_shares(cycles, business.day)
     weights = shares * lapsed.mrr
     weights /= weights.sum() or 1
@@ -93,7 +93,7 @@ def backtest_rows(earlier: Business, cycles: Cycles) -> Iterator[Row]:
     horizon = np.array([day + HORIZON_DAYS])
     made = earlier.project(held, earlier.hazard.standing_odds(held, day), horizon)
     chances = (1 - earlier.customers_kept(held.customer, made.kept)[:, 0]).clip(0, 1)
-    were_lost = held.spell_ends_on[np.diff(held.customer, prepend=-1) > 0] <= horizon[0]
+    were_lost = held.spell_ends_on[is_first_of(held.customer)] <= horizon[0]
     for chance, was_lost in zip(chances.tolist(), were_lost.tolist(), strict=True):
         yield {"kind": "backtest", "probability": chance, "was_lost": was_lost}
     ranked = concordance(np.ones(len(chances), np.int64), were_lost, chances)

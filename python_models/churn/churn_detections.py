@@ -9,7 +9,7 @@ def model(dbt: Any, session: Any) -> Any:
     weeks = dbt.ref("attrition", "churn_activity_weeks")
     directions = dbt.ref("attrition", "churn_signal_directions")
     seasons = dbt.ref("attrition", "churn_seasons")
-    engine = engine_of(session)
+    engine = engine_of(session, "Finding changes in activity")
     return engine.spread(
         find_deteriorations, DETECTIONS, windows, weeks, directions, seasons, by="customer_key"
     )

@@ -13,7 +13,7 @@ def model(dbt: Any, session: Any) -> Any:
     spans = dbt.ref("attrition", "churn_customer_spans")
     attributes = dbt.ref("attrition", "hazard_attributes")
     given = dbt.ref("attrition", "settings")
-    engine = engine_of(session)
+    engine = engine_of(session, "Estimating hazard ratios")
     settings = Settings.from_table(engine.fetch(given))
     fit = by_segment(partial(estimate_effects, settings=settings), SCHEMA, settings.signals)
     return engine.spread(fit, SCHEMA, sample, weeks, spans, attributes, by="segment")

@@ -13,7 +13,7 @@ def model(dbt: Any, session: Any) -> Any:
     attributes = dbt.ref("attrition", "customer_attributes")
     purchases = dbt.ref("attrition", "customer_fit")
     given = dbt.ref("attrition", "settings")
-    engine = engine_of(session)
+    engine = engine_of(session, "Comparing churn models")
     settings = Settings.from_table(engine.fetch(given))
     fit = by_segment(score_segment, SCHEMA, settings.signals)
     return engine.spread(fit, SCHEMA, sample, weeks, spans, attributes, purchases, by="segment")

@@ -11,7 +11,7 @@ def model(dbt: Any, session: Any) -> Any:
     attributes = dbt.ref("attrition", "customer_attributes")
     targets = dbt.ref("attrition", "customer_targets")
     given = dbt.ref("attrition", "settings")
-    engine = engine_of(session)
+    engine = engine_of(session, "Valuing customers")
     settings = Settings.from_table(engine.fetch(given))
     sample, traits = (engine.fetch(each.filter("is_sampled")) for each in (histories, attributes))
     with one_blas_thread():

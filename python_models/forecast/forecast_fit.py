@@ -12,7 +12,7 @@ def model(dbt: Any, session: Any) -> Any:
     large = dbt.ref("attrition", "forecast_large_customers")
     other = dbt.ref("attrition", "forecast_other_revenue")
     seed = dbt.ref("attrition", "forecast_specifications")
-    engine = engine_of(session)
+    engine = engine_of(session, "Forecasting")
     settings = Settings.from_table(engine.fetch(given))
     return fit_forecasts(
         engine.fetch(history),

@@ -13,6 +13,6 @@ def model(dbt: Any, session: Any) -> Any:
     usage = dbt.ref("attrition", "renewal_usage")
     counts = dbt.ref("attrition", "renewal_counts")
     given = dbt.ref("attrition", "settings")
-    engine = engine_of(session)
+    engine = engine_of(session, "Forecasting renewals")
     fit = partial(fit_subscriptions, settings=Settings.from_table(engine.fetch(given)))
     return engine.spread(fit, SCHEMA, periods, cycles, attributes, usage, counts, by="segment")

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from attrition.arrays import Flags, Integers
 from attrition.churn.panel import Panel
+from attrition.progress import counted
 
 # The usual rule of thumb for the events that one coefficient needs.
 FEWEST_EVENTS = 10
@@ -93,7 +94,9 @@ def by_segment(
 
         segments = split_segments(signals, sample, weeks, spans, attributes)
         with ThreadPoolExecutor(SEGMENTS_AT_ONCE) as threads:
-            return pa.concat_tables([schema.empty_table(), *threads.map(rows_of, segments)])
+            fits = [threads.submit(rows_of, each) for each in segments]
+            tables = [each.result() for each in counted(fits, "segments")]
+        return pa.concat_tables([schema.empty_table(), *tables])
 
     return fit_tables
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -14,6 +15,7 @@ import yaml
 
 from attrition.database import ARGUMENTS_SUFFIX
 from attrition.errors import InputError
+from attrition.progress import MARK
 from attrition.project import project_folder
 from attrition.publish.tables import DATABASE
 
@@ -69,7 +71,7 @@ def dbt_build(variables: dict[str, Any], scratch: Path, results: Path) -> list[s
 
 def _follow(lines: Iterable[str]) -> list[str]:
     """Show progress from dbt's event stream, and return what it said that was not progress."""
-    errors, finished, shown = [], 0, -1
+    errors, finished, percent, shown = [], 0, 0, -1
     click.echo("Preparing", err=True)
     for line in lines:
         try:
@@ -86,14 +88,23 @@ def _follow(lines: Iterable[str]) -> list[str]:
         if info["name"] == "LogStartLine":
             finished += 1
             percent = 100 * finished // (data["total"] + 1)
-            status = f"Building {percent:2}%  {data['node_info']['node_name'][:60]}"
-            if sys.stderr.isatty():
-                click.echo(f"\r{status}\033[K", nl=False, err=True)
-            elif percent // 10 > shown:
+            if sys.stderr.isatty() or percent // 10 > shown:
                 shown = percent // 10
-                click.echo(status, err=True)
+                _show(percent, data["node_info"]["node_name"])
+        if info["name"] == "Note" and data["msg"].startswith(MARK):
+            _show(percent, data["msg"].removeprefix(MARK))
     click.echo("\r\033[K" if sys.stderr.isatty() else "", nl=False, err=True)
     return errors
+
+
+def _show(percent: int, step: str) -> None:
+    """A terminal has one line, which is written over and must not wrap."""
+    status = f"Building {percent:2}%  {step}"
+    if sys.stderr.isatty():
+        width = shutil.get_terminal_size().columns - 1
+        click.echo(f"\r{status[:width]}\033[K", nl=False, err=True)
+    else:
+        click.echo(status, err=True)
 
 
 def _findings(target: Path) -> list[str]:

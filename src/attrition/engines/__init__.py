@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 import pyarrow as pa
 
+from attrition import progress
 from attrition.engines.local import LocalEngine
 from attrition.settings import Settings
 
@@ -32,9 +33,18 @@ class Engine(Protocol):
         """An input's parsed rows. dbt would bury a raised message, so it is put in `problem`."""
 
 
-def engine_of(session: Any) -> Engine:
+def engine_of(session: Any, doing: str = "Working") -> Engine:
+    """`doing` opens the lines of progress that dbt prints if the model takes long."""
+    progress.begin(doing, _tell_dbt)
     if type(session).__module__.startswith("pyspark"):
         from attrition.engines.spark.engine import SparkEngine
 
         return SparkEngine(session)
     return LocalEngine(session)
+
+
+def _tell_dbt(line: str) -> None:
+    from dbt_common.events.functions import fire_event
+    from dbt_common.events.types import Note
+
+    fire_event(Note(msg=progress.MARK + line))

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from attrition.blas_threads import one_blas_thread
 from attrition.inputs.reader import load_input
+from attrition.progress import counted
 from attrition.settings import Settings
 
 
@@ -30,7 +31,7 @@ class LocalEngine:
             return function(*map(self.fetch, inputs))
 
     def map(self, function: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
-        return [function(task) for task in tasks]
+        return [function(task) for task in counted(tasks, "segments")]
 
     def read(
         self, name: str, settings: Settings, relation: DuckDBPyRelation

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from attrition.churn.risk.reasons import REASONS
 from attrition.churn.segments import Row
 from attrition.forecast.origins import needed_origins
+from attrition.progress import counted
 from attrition.settings import Settings
 from attrition.subscriptions.contracts import Calendar, contract_rows
 from attrition.subscriptions.cycles import Cycles, day_numbers
@@ -70,7 +71,7 @@ def fit_subscriptions(
     """The tables are renewal_periods, renewal_cycles, stg_attributes, renewal_usage and
     renewal_counts. Only the last must hold every segment."""
     tables = [SCHEMA.empty_table()]
-    for segment in sorted(periods["segment"].unique().to_pylist()):
+    for segment in counted(sorted(periods["segment"].unique().to_pylist()), "segments"):
         own = [
             t.filter(pc.field("segment") == segment) for t in (periods, cycles, attributes, usage)
         ]
@@ -112,7 +113,8 @@ def _segment_rows(
     complete = calendar.indexes[calendar.is_complete]
     if len(complete):
         first, now = int(complete[0]), int(complete[-1])
-        for origin in needed_origins(first, now, settings.horizon_periods, calendar.per_year):
+        origins = needed_origins(first, now, settings.horizon_periods, calendar.per_year)
+        for origin in counted(origins, "dates"):
             day = int(calendar.ends[origin - calendar.indexes[0]])
             if began <= day:
                 horizon = settings.horizon_periods

@@ -10,6 +10,7 @@ from attrition.arrays import Flags
 from attrition.churn.routes.clustering import Clustering, cluster, nearest
 from attrition.churn.routes.features import Levels, find_traits
 from attrition.churn.routes.naming import name_routes
+from attrition.progress import counted
 
 # Enough for five of the smallest clusters. SQL's copy is the macro churn_fewest_for_routes.
 FEWEST = 50
@@ -28,7 +29,7 @@ SCHEMA = pa.schema(
 def fit_routes(levels: pa.Table, directions: pa.Table) -> pa.Table:
     """One row for each customer in `levels` whose segment has a stable clustering."""
     tables = [SCHEMA.empty_table()]
-    for segment in sorted(levels["segment"].unique().to_pylist()):
+    for segment in counted(sorted(levels["segment"].unique().to_pylist()), "segments"):
         is_own = pc.field("segment") == segment
         own = levels.filter(is_own).sort_by("customer_key")
         customers = own.filter(pc.field("measure") == "active_days")

@@ -18,6 +18,7 @@ from attrition.forecast.published.reconciliation import company_total, share_out
 from attrition.forecast.published.replay import Draft, Replay
 from attrition.forecast.triangle import ratio
 from attrition.forecast.unusual.gaps import without_gaps
+from attrition.progress import counted
 
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 # An interval moves with its forecast, but a segment moved further is no surer for it.
@@ -59,7 +60,9 @@ def forecast_company(
         company = Replay(partial(_pooled, segments, plan), plan, first_period, first_origin)
         shared = [origin for origin in origins if _is_shared(list(segments.values()), origin)]
         with one_blas_thread():
-            whole = {origin: company.draft(origin) for origin in shared}
+            whole = {
+                origin: company.draft(origin) for origin in counted(shared, "dates for the company")
+            }
     draft = partial(
         _draft_segment,
         first_period=first_period,
@@ -102,7 +105,9 @@ def _draft_segment(
     alone = Replay(segment.history.as_of, plan, first_period, segment.first_origin)
     among = replace(alone, company=company, proposals={})
     with one_blas_thread():
-        return {o: (among if o in shared else alone).draft(o) for o in segment.origins}
+        return {
+            o: (among if o in shared else alone).draft(o) for o in counted(segment.origins, "dates")
+        }
 
 
 def _led_metrics(whole: Draft, drafts: Sequence[Draft], plan: Plan) -> list[str]:

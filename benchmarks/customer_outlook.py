@@ -1,9 +1,9 @@
-"""Each customer's expected revenue, chance of silence and place on `win_back`, on real data.
+"""Each customer's expected revenue, lifetime value, chance of silence and place on `win_back`.
 
 python benchmarks/customer_outlook.py [NAME ...]
 
-Each row is a build as of a past date, compared with what the file shows for the weeks that
-followed. The peer is BG/NBD with Gamma-Gamma, on the same rows.
+Each row is a build of real data as of a past date, compared with what the file shows for the
+weeks that followed. The peer is BG/NBD with Gamma-Gamma, on the same rows.
 """
 
 import sys
@@ -32,6 +32,7 @@ CASES = {
 LIST_SIZE = 200
 # Poisson deviance is infinite where nothing was expected and something came.
 LEAST = 1e-9
+YEAR, DISCOUNT = 364, 1.1
 
 
 def customers_as_of(path: str, as_of: str) -> pd.DataFrame:
@@ -49,7 +50,13 @@ def customers_as_of(path: str, as_of: str) -> pd.DataFrame:
         within = days[days["day"].between(first, last)].groupby("customer_id")["revenue"].sum()
         return within.reindex(outlook.index, fill_value=0)
 
+    # A second year that the file cuts short is set against the same weeks of the first.
+    second_year_days = min(days["day"].max() - YEAR, YEAR)
+    years = [revenue(YEAR * year + 1, YEAR * (year + 1)) / DISCOUNT**year for year in range(3)]
     return outlook.join(standard_models(past)).assign(
+        first_year=revenue(1, second_year_days) if second_year_days >= YEAR / 6 else np.nan,
+        second_year=revenue(YEAR + 1, YEAR + second_year_days),
+        three_years=sum(years) if days["day"].max() >= 3 * YEAR else np.nan,
         rank=listed.set_index("customer_id")["rank"],
         order_days=past.groupby("customer_id").size(),
         silent_days=-past.groupby("customer_id")["day"].max(),
@@ -95,6 +102,22 @@ def chances(customers: pd.DataFrame) -> dict[str, object]:
     }
 
 
+def later_years(customers: pd.DataFrame) -> dict[str, float]:
+    """The second year's revenue over the first's, and three discounted years' over the first's."""
+    buyers = customers[customers["expected_revenue_52w"] > 0]
+    first_year = buyers["expected_revenue_52w"]
+    multiple = buyers["lifetime_value"] * DISCOUNT**0.5 / first_year
+    # The multiple is 1 + x + x * x, where x is the share kept over the discount.
+    kept = DISCOUNT * (np.sqrt(4 * multiple - 3) - 1) / 2
+    seen = customers[["first_year", "second_year", "three_years", "next_52"]].sum(skipna=False)
+    return {
+        "kept": np.average(kept, weights=first_year),
+        "kept, seen": seen["second_year"] / seen["first_year"],
+        "multiple": np.average(multiple, weights=first_year),
+        "multiple, seen": seen["three_years"] / seen["next_52"],
+    }
+
+
 def win_back(customers: pd.DataFrame) -> dict[str, object]:
     """The past spend of those who stayed silent, on our list over that on a rule of thumb's."""
     ours = customers[customers["rank"] <= LIST_SIZE]
@@ -107,19 +130,22 @@ def win_back(customers: pd.DataFrame) -> dict[str, object]:
 
 
 def main(names: list[str]) -> None:
-    rows, lists = [], []
+    rows, lists, lifetimes = [], [], []
     for name in names or CASES:
         path, dates = CASES[name]
         for as_of in dates.split():
             customers, case = customers_as_of(path, as_of), {"data": name, "as of": as_of}
             ratios = {f"{weeks} weeks": deviance_ratio(customers, weeks) for weeks in (13, 52)}
             rows.append(case | ratios | chances(customers))
+            lifetimes.append(case | later_years(customers))
             if name == "retail":
                 lists.append(case | win_back(customers))
     results = pd.DataFrame(rows)
     logs = np.log(results.set_index("data")[["13 weeks", "52 weeks"]].stack().dropna())
     by_set = logs.groupby("data", sort=False).mean()
-    for table in (results, pd.DataFrame(lists), np.exp(by_set).reset_index(name="deviance ratio")):
+    later = pd.DataFrame(lifetimes).dropna(subset="kept, seen")
+    deviances = np.exp(by_set).reset_index(name="deviance ratio")
+    for table in (results, later, pd.DataFrame(lists), deviances):
         print(table.round(3).to_string(index=False), end="\n\n")
     print(f"Geometric mean over the sets: {np.exp(by_set.mean()):.3f}")
 

@@ -9,6 +9,12 @@
 {% set longest_wait_days = 365 %}
 {% set quarter_days = 7 * attrition.churn_horizon() %}
 {% set earlier_days = 28 %}
+{% set longest_month_days = 31 %}
+{# Words in a churn reason which say that there is nobody to win back, or nobody wanted back. #}
+{% set final_reasons = [
+    'death', 'deceased', 'died', 'passed.away', 'bankrupt(cy)?', 'insolven(t|cy)', 'liquidation',
+    'out.of.business', 'ceased.trading', '(business|company).closed', 'closed.down', 'fraud(ulent)?',
+] %}
 
 with outlook as (
     select * from {{ ref('attrition', 'customers__outlook') }}
@@ -159,8 +165,13 @@ buyers as (
             {{ attrition.days_between('notices.notice_on', 'clock.as_of') }} as days_since_notice,
             {{ attrition.days_between('notices.started_on', 'clock.as_of') }} as days_subscribed,
             -- Those billed more often are always coming up for renewal.
-            subscribers.billing_interval not in ('monthly', 'weekly')
-            and subscribers.billing_interval not like '%-day' as is_long_term
+            case
+                when subscribers.billing_interval like '%-day'
+                    then
+                        cast(replace(subscribers.billing_interval, '-day', '') as integer)
+                        > {{ longest_month_days }}
+                else subscribers.billing_interval not in ('monthly', 'weekly')
+            end as is_long_term
         from {{ ref('attrition', 'subscriber_outlook') }} as subscribers
         inner join outlook
             on
@@ -226,6 +237,19 @@ everyone as (
     {% endif %}
 ),
 
+gone_for_good as (
+    select
+        segment,
+        customer_id
+    from spells
+    where
+        is_latest
+        and churn_week is not null
+        and regexp_extract(
+            lower(churn_reason), '(^|[^a-z])({{ final_reasons | join("|") }})([^a-z]|$)', 0
+        ) != ''
+),
+
 chances as (
     select
         everyone.*,
@@ -238,6 +262,11 @@ chances as (
     from everyone
     inner join outlook
         on everyone.segment = outlook.segment and everyone.customer_id = outlook.customer_id
+    left join gone_for_good
+        on
+            everyone.segment = gone_for_good.segment
+            and everyone.customer_id = gone_for_good.customer_id
+    where gone_for_good.customer_id is null
 ),
 
 -- If they are lost all of it goes. If they stay as they now are, the part that has fallen does.

@@ -3,6 +3,9 @@
 {% set quarters = range(1, 5) %}
 {# Beyond three years a customer's own history says little, and discounting leaves less. #}
 {% set lifetime_years = 3 %}
+{# BG/NBD sees customers stop but not fade, and from a short history hardly that. Until a business
+   shows its own figure, it keeps this share of what BG/NBD implies, as is typical of real ones. #}
+{% set usual_correction = 0.85 %}
 
 with customers as (
     select * from {{ ref('attrition', 'churn_customers') }}
@@ -102,6 +105,9 @@ known as (
         customers.customer_id,
         customers.state,
         customers.last_active_on,
+        customers.is_inferred,
+        customers.customer_key,
+        scaled.yearly_retention is not null as is_buyer,
         states.has_churned,
         states.usual_yearly_revenue,
         states.usual_gap_days,
@@ -128,6 +134,50 @@ known as (
     left join scores on customers.customer_key = scores.customer_key
 ),
 
+-- The models say who keeps more of a year's revenue than others. How much is kept on the whole is
+-- measured on earlier years. The row with no segment is the company's.
+implied as (
+    select
+        segment,
+        {% set first_year = '(revenue_1 + revenue_2 + revenue_3 + revenue_4)' %}
+        {{ attrition.ordered_aggregate('sum', first_year ~ ' * yearly_retention', 'customer_key') }}
+        / nullif({{ attrition.ordered_aggregate('sum', first_year, 'customer_key') }}, 0)
+            as retention,
+        case when bool_or(is_inferred) then {{ usual_correction }} else 1 end as usual_correction
+    from known
+    where is_buyer and not has_churned
+    group by rollup(segment)
+),
+
+measured as (
+    select
+        implied.segment,
+        implied.usual_correction,
+        coalesce(seen.trust, 0) as trust,
+        coalesce(seen.retention / nullif(implied.retention, 0), 1) as correction
+    from implied
+    left join {{ ref('attrition', 'customer_retention') }} as seen
+        on implied.segment is not distinct from seen.segment
+),
+
+corrections as (
+    select
+        own.segment,
+        (company.trust * company.correction + (1 - company.trust) * company.usual_correction)
+        * (own.trust * coalesce(own.correction / nullif(company.correction, 0), 1) + 1 - own.trust)
+            as correction
+    from measured as own
+    inner join measured as company on own.segment is not null and company.segment is null
+),
+
+corrected as (
+    select
+        known.*,
+        least(known.yearly_retention * coalesce(corrections.correction, 1), 1) as kept_each_year
+    from known
+    left join corrections on known.segment = corrections.segment
+),
+
 valued as (
     select
         segment,
@@ -140,13 +190,13 @@ valued as (
             when has_churned then 0 * usual_yearly_revenue
             else revenue_1 + revenue_2 + revenue_3 + revenue_4
         end as expected_revenue_52w,
-        yearly_retention,
+        kept_each_year as yearly_retention,
         usual_yearly_revenue,
         last_active_on,
         usual_gap_days,
         cast(floor(overdue_after_days) as integer) as overdue_after_days,
         rhythm
-    from known
+    from corrected
     {% if attrition.is_on('cohorts') %}
         union all
         select * from {{ ref('attrition', 'customer_subscribers') }}

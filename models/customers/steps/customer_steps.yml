@@ -23,6 +23,11 @@ models:
   - name: customer_targets
     description: >
       One row for each segment, metric and quarter ahead: the forecast for existing customers in those 13 weeks,
-      and the share of them that the forecast covers.
+      the share of them that the forecast covers, and the relative standard error of the company's forecast.
+  - name: customer_retention
+    description: >
+      One row for each segment with over a year of orders, and one with no segment for the company. `retention` is
+      what customers known on a past date spent in the second year after it, over the first. `trust`, from 0 to 1,
+      grows with the number of customers and of weeks compared.
   - name: customer_subscribers
     description: One row for each customer of a subscription business, as customers__outlook takes it.

@@ -1,6 +1,8 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
 {% set days_in_quarter = 7 * attrition.churn_horizon() %}
+{# An 80% interval is this many standard errors wide. #}
+{% set interval_width = 2.56 %}
 
 with forecasts as (
     {% if attrition.is_on('forecast') %}
@@ -8,16 +10,22 @@ with forecasts as (
             totals.segment,
             totals.metric,
             totals.existing_cohorts,
+            (company.upper - company.lower) / {{ interval_width }} as company_error,
+            company.forecast as company_forecast,
             {{ attrition.days_between('clock.as_of', 'periods.period') }} as first_day,
             {{ attrition.days_between('clock.as_of', 'periods.period_end') }} as last_day
         from {{ ref('attrition', 'forecast__totals') }} as totals
         inner join {{ ref('attrition', 'periods') }} as periods on totals.period = periods.period
+        left join {{ ref('attrition', 'forecast__overall') }} as company
+            on totals.metric = company.metric and totals.period = company.period
         cross join {{ ref('attrition', 'customer_clock') }} as clock
     {% else %}
         select
             cast(null as string) as segment,
             cast(null as string) as metric,
             cast(null as double) as existing_cohorts,
+            cast(null as double) as company_error,
+            cast(null as double) as company_forecast,
             0 as first_day,
             0 as last_day
     {% endif %}
@@ -48,7 +56,10 @@ totals as (
         quarter_ahead,
         cast(sum(shared_days) as double) / {{ days_in_quarter }} as covered_share,
         cast(sum(cast(existing_cohorts * shared_days / period_days as decimal(38, 9))) as double)
-            as forecast
+            as forecast,
+        {{ attrition.ordered_aggregate('sum', 'company_error', 'first_day') }}
+        / nullif({{ attrition.ordered_aggregate('sum', 'company_forecast', 'first_day') }}, 0)
+            as relative_error
     from overlaps_in_days
     where shared_days > 0 and existing_cohorts is not null
     group by segment, metric, quarter_ahead

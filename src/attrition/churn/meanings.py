@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 # From the customer's value and the segment's median.
@@ -19,6 +19,9 @@ class Meaning:
     # For an attribute, what a high and a low value are called where no figure is given.
     high: str = ""
     low: str = ""
+    # +1 where only a high value is bad news, and -1 where only a low one is. Good news may go with
+    # leaving, as a bill does with a renewal, but is no reason that anyone could act on.
+    bad_side: int = 0
 
 
 def _number(value: float) -> str:
@@ -71,15 +74,21 @@ def _against_own_past(change: float, _: float) -> str:
 
 
 def _weekly(subject: str, when: str) -> Words:
-    return lambda value, typical: (
-        f"{subject}: {_number(value)} a week {when}, against a typical {_number(typical)}"
-    )
+    def words(value: float, typical: float) -> str:
+        is_rare = when == "overall" and max(abs(value), abs(typical)) < 1
+        weeks, unit = (52, "year") if is_rare else (1, "week")
+        own, usual = _number(weeks * value), _number(weeks * typical)
+        return f"{subject}: {own} a {unit} {when}, against a typical {usual}"
+
+    return words
 
 
 def _trend(subject: str) -> Words:
     def words(change: float, _: float) -> str:
-        moved = f"{'up' if change > 0 else 'down'} {_number(abs(change))} a week"
-        return f"{subject}: {moved if change else 'level'} in the last 4 weeks, on the 4 before"
+        if not change:
+            return f"{subject}: the same in the last 4 weeks as in the 4 before"
+        moved = f"{_number(4 * abs(change))} {'higher' if change > 0 else 'lower'}"
+        return f"{subject}: {moved} in the last 4 weeks than in the 4 before"
 
     return words
 
@@ -108,10 +117,16 @@ _WHEN_BY_ENDING = {
     "_mean_8w": "in the last 8 weeks",
     "_mean_lifetime": "overall",
 }
+_BAD_SIDE_BY_THEME = {"silence": 1, "refunds": 1, "activity": -1, "spend level": -1}
 
 
 def meaning_of(name: str) -> Meaning:
     """Of a column of the weekly panel, under its public name."""
+    meaning = _by_name(name)
+    return replace(meaning, bad_side=_BAD_SIDE_BY_THEME.get(meaning.theme, 0))
+
+
+def _by_name(name: str) -> Meaning:
     if name in _BY_NAME:
         return _BY_NAME[name]
     bare = name.removesuffix(" (signal)")

@@ -1,4 +1,4 @@
-"""Move the chances of a return until they agree with the forecast of active customers.
+"""Move the chances of a return towards the forecast of active customers.
 
 The forecast counts a customer once in each period in which they are active. So each chance is
 turned into an expected number of active periods, in a way that is corrected on recent landmarks.
@@ -13,6 +13,7 @@ from scipy.special import expit
 
 from attrition.arrays import Floats
 from attrition.churn.panel import HORIZON_WEEKS
+from attrition.churn.risk.level import YEAR
 
 # By periods in a year: the column that counts a quarter's active periods, and how many there are.
 # A forecast of whole years says nothing of the season.
@@ -22,6 +23,8 @@ _PERIODS = {52: ("active_weeks_ahead", 13), 12: ("active_months_ahead", 3), 4: (
 _FEWEST_RETURNS = 100
 # In log odds. No season moves them further, so a forecast that asks for more is not followed.
 _LARGEST_SHIFT = 2.0
+# In log odds, how far the level of earlier landmarks misses a seasonal business's next quarter.
+_OWN_ERROR = 0.5
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ def match_forecast(
     is_wanted = (targets["metric"] == "active_customers") & (targets["quarter_ahead"] == 1)
     targets = targets[is_wanted].set_index("segment").sort_index()
     today = today[today["is_in_forecast"] & today["segment"].isin(targets.index)]
+    trust = _trust_in_forecast(targets, past)
     past = past[past["week"] >= -2 * HORIZON_WEEKS].assign(returned=past["active_weeks_ahead"] > 0)
     if periods_per_year not in _PERIODS or not len(today) or not past["returned"].any():
         return Shifts()
@@ -71,5 +75,16 @@ def match_forecast(
     for name, customers in today.groupby("segment"):
         seen = past[past["segment"] == name]
         if min(expit(customers["log_odds"]).sum(), seen["returned"].sum()) >= _FEWEST_RETURNS:
-            segments[str(name)] = shift(customers, seen, targets.loc[[name]])
-    return Shifts(shift(today, past, targets), segments)
+            segments[str(name)] = trust * shift(customers, seen, targets.loc[[name]])
+    return Shifts(trust * shift(today, past, targets), segments)
+
+
+def _trust_in_forecast(targets: pd.DataFrame, past: pd.DataFrame) -> float:
+    """Its weight against the landmarks' own level, each by its precision.
+
+    Until the landmarks span a year they know nothing of the season, and the forecast stands alone.
+    """
+    errors = targets["relative_error"].dropna()
+    if not len(errors) or past["week"].max() - past["week"].min() < int(YEAR):
+        return 1.0
+    return float(_OWN_ERROR**2 / (_OWN_ERROR**2 + errors.median() ** 2))

@@ -135,14 +135,15 @@ def test_revenue_that_is_all_zero_ranks_by_active_days(replay_sql, tmp_path):
     )
 
 
-def test_with_customers_alone_the_latest_to_leave_come_first_and_say_why(replay_sql, tmp_path):
+def test_with_customers_alone_the_latest_leavers_who_can_return_come_first(replay_sql, tmp_path):
     (tmp_path / "customers.csv").write_text(
         "customer_id,signed_up_at,churned_at,churn_reason\n"
-        "a,2022-01-01,2024-01-10,closed down\nb,2022-01-01,2024-05-10,\nc,2024-06-01,,\n"
+        "a,2022-01-01,2024-01-10,studied enough\nb,2022-01-01,2024-05-10,\nc,2024-06-01,,\n"
+        "d,2022-01-01,2024-05-11,Customer died\ne,2022-01-01,2024-05-12,OUT_OF_BUSINESS\n"
     )
     built = replay_sql({"attrition_customers": str(tmp_path / "customers.csv")})
     assert built.query("from customers__actions order by rank").reason.tolist() == [
-        *("Left on 2024-05-10", "Left on 2024-01-10 (reason: closed down)")
+        *("Left on 2024-05-10", "Left on 2024-01-10 (reason: studied enough)")
     ]
 
 
@@ -159,6 +160,18 @@ def test_subscribers_are_told_of_in_true_words(replay_sql, tmp_path):
     assert by_customer(built, "customers__actions").reason["left"].endswith("Paid 30 a month")
     [note] = built.query("from churn_route_notes").reason
     assert note.startswith("Bills come by the calendar")
+
+
+def test_a_long_plan_counted_in_days_is_kept_before_its_renewal(replay_sql, tmp_path):
+    (tmp_path / "plans.csv").write_text(
+        "customer_id,started_at,amount,interval,interval_count\n"
+        "due,2023-08-01,1200,day,365\nfar off,2024-02-01,1200,day,365\nshort,2024-06-20,50,day,30\n"
+    )
+    given = {"attrition_subscriptions": str(tmp_path / "plans.csv")}
+    built = replay_sql(given | {"attrition_as_of": str(AS_OF.date())})
+    listed = by_customer(built, "customers__actions").list
+    assert listed["due"] == "keep"
+    assert "far off" not in listed
 
 
 def test_a_fall_in_order_size_alone_raises_an_alarm(shop):
@@ -180,6 +193,22 @@ def test_lifetime_value_discounts_three_years(shop):
     most = regular.expected_revenue_52w * (1.1**-0.5 + 1.1**-1.5 + 1.1**-2.5)
     assert regular.lifetime_value_years == 3
     assert 0.6 * most < regular.lifetime_value < most
+
+
+@pytest.mark.parametrize("kept", [0.6, 1.0])
+def test_lifetime_value_follows_the_share_that_a_shop_keeps_each_year(replay_sql, tmp_path, kept):
+    """Nobody stops, and orders shrink with each year of tenure, which BG/NBD cannot see."""
+    random, customers = np.random.default_rng(1), {}
+    for number, first in enumerate(random.integers(0, 1100, 200).tolist()):
+        days = first - np.append(0, random.exponential(30, 80).cumsum()).astype(int)
+        customers[f"c{number}"] = {
+            day: round(100 * random.gamma(9) / 9 * kept ** ((first - day) / 364), 2)
+            for day in days[days >= 0].tolist()
+        }
+    built = replay_sql(write(tmp_path / "orders.csv", customers))
+    totals = built.query("from customers__outlook").sum(numeric_only=True)
+    right = sum(kept**year / 1.1 ** (year + 0.5) for year in range(3))
+    assert totals.lifetime_value / totals.expected_revenue_52w == pytest.approx(right, rel=0.06)
 
 
 def test_a_month_that_is_quiet_for_everyone_troubles_nobody(replay_sql, tmp_path):

@@ -1,10 +1,12 @@
 """BG/NBD and Gamma-Gamma, against customers played forward from known parameters."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from attrition.customers.bg_nbd import BgNbd, Purchases
 from attrition.customers.gamma_gamma import GammaGamma
+from attrition.customers.season import match_forecast
 from attrition.customers.trees import MOST_ROWS, thin
 
 TRUTH = BgNbd(r=0.8, alpha=6, a=0.7, b=3)
@@ -77,3 +79,16 @@ def test_thinned_rows_stand_for_all():
     rows, weights = thin(importance)
     assert len(rows) == pytest.approx(MOST_ROWS, rel=0.03)
     assert weights @ importance[rows] == pytest.approx(importance.sum(), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("weeks", "error", "share"), [(104, 0.0, 1), (104, 0.5, 0.5), (104, 1.0, 0.2), (39, 1.0, 1)]
+)
+def test_an_unsure_forecast_moves_the_chances_less_once_a_year_has_been_seen(weeks, error, share):
+    """Half came back in each past quarter, and the forecast is for three in four."""
+    today = pd.DataFrame({"segment": "all", "is_in_forecast": True, "log_odds": np.zeros(40)})
+    past = pd.DataFrame({"week": [-13, -13, -weeks, -weeks], "active_weeks_ahead": [0, 1, 0, 1]})
+    target = {"segment": "all", "metric": "active_customers", "quarter_ahead": 1, "customers": 40}
+    targets = pd.DataFrame([target | {"forecast": 30, "covered_share": 1, "relative_error": error}])
+    shifts = match_forecast(today, past.assign(segment="all", chance=0.5), targets, 4)
+    assert shifts.company == pytest.approx(share * np.log(3))

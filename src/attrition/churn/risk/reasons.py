@@ -35,13 +35,14 @@ def main_reasons(
     is_level = [each.dtype == object for each in given]
     typical = np.where(is_level, values.mean(axis=0), np.quantile(values, 0.5, 0, method="lower"))
     departures = (values - typical) / values.std(axis=0).clip(1e-12)
+    can_be_told = (departures != 0) & (departures * [each.bad_side for each in meanings] >= 0)
     odds = _log_odds(model, features)
 
     rises, leads = [], []
     for theme in dict.fromkeys(meaning.theme for meaning in meanings):
         members = np.array([meaning.theme == theme for meaning in meanings])
         rise = odds - _log_odds(model, _with_values(features, np.where(members, typical, values)))
-        lead, is_true = _leading_member(departures[:, members], rise)
+        lead, is_true = _leading_member(departures[:, members], can_be_told[:, members], rise)
         rises.append(rise * is_true)
         leads.append(np.flatnonzero(members)[lead])
 
@@ -62,16 +63,16 @@ def _with_values(features: Features, values: Floats) -> Features:
     )
 
 
-def _leading_member(departures: Floats, rise: Floats) -> tuple[Integers, Flags]:
+def _leading_member(departures: Floats, can_be_told: Flags, rise: Floats) -> tuple[Integers, Flags]:
     """The member of a theme that departs furthest in the direction that goes with a rise.
 
     Also whether there is one: with none on that side, there is nothing true to say.
     """
     centred = departures - departures.mean(axis=0)
     direction = (centred * rise[:, None]).mean(axis=0)
-    pull = departures * direction
-    lead = np.where(departures == 0, -np.inf, pull).argmax(axis=1)
-    return lead, (pull.max(axis=1) > 0) | (departures.shape[1] == 1)
+    pull = np.where(can_be_told, departures * direction, -np.inf)
+    is_true = can_be_told[:, 0] if departures.shape[1] == 1 else pull.max(axis=1) > 0
+    return pull.argmax(axis=1), np.asarray(is_true)
 
 
 def _median(given: NDArray[Any]) -> float:

@@ -9,6 +9,7 @@ attrition:
         - module: attrition.publish.dbt_plugin
       settings:
         TimeZone: UTC
+      config_options:
         memory_limit: "{{ env_var('ATTRITION_MEMORY_LIMIT', '80%') }}"
     spark:
       type: attrition_spark

@@ -1,5 +1,6 @@
-# The Python models that are switched on and off. YAML can call no macro, and an anchor holds only
-# within its file, so each rule of attrition.is_on() is spelled out here once.
+# The Python models and the seeds, most of which are switched on and off.
+# YAML can call no macro, and an anchor holds only within its file, so each rule of
+# attrition.is_on() is spelled out here once.
 # tests/python/project/test_switches.py holds them to macros/inputs/declared_inputs.sql.
 anchors:
   - &demo_is_on >-
@@ -36,6 +37,7 @@ anchors:
     or (project_name == 'attrition' and var('attrition_activity', none) is none
     and var('attrition_subscriptions', none) is none and var('attrition_customers', none) is none
     and var('attrition_cohorts', none) is none)) | as_bool }}
+  - &triangle_is_on "{{ (var('attrition_cohorts', none) is not none) | as_bool }}"
   # These lie in folders that dbt_project.yml configures for marts.
   - &internal
     schema: >-
@@ -44,6 +46,22 @@ anchors:
     contract: {enforced: false}
 
 models:
+  - name: settings
+    description: One row with every variable, checked and with its default. All else descends from it.
+  - name: read_activity
+    description: &reader >
+      Checks every cell of its input. One row has the `query` for the typed rows, which is the body
+      of the input's `loaded_` view; any other rows are a copy of an input that had to be parsed.
+  - {name: read_subscriptions, description: *reader}
+  - {name: read_customers, description: *reader}
+  - {name: read_exchange_rates, description: *reader}
+  - {name: read_earlier_totals, description: *reader}
+  - {name: read_acquisition_cost, description: *reader}
+  - {name: read_cohorts, description: *reader, config: {enabled: *triangle_is_on}}
+  - {name: read_predictions, description: *reader, config: {enabled: *ledger_is_on}}
+  - {name: read_models, description: *reader, config: {enabled: *ledger_is_on}}
+  - {name: read_ledger, description: *reader, config: {enabled: *ledger_is_on}}
+
   - name: demo_activity
     description: Orders, refunds, sessions and tickets of a simulated business.
     config: &in_demo
@@ -142,11 +160,10 @@ seeds:
       enabled: *forecast_is_on
       column_types: {window_size: integer, is_floor: boolean}
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [specification]}
-      - attrition.holds:
+      - attrition.sound:
           name: forecast_specifications_are_known
           arguments:
+            grain: [specification]
             conditions:
               - basis in ('level', 'survival', 'decay')
               - >-
@@ -165,3 +182,31 @@ seeds:
         description: How many of the latest cohorts, or own periods, are read. Empty means all.
       - name: is_floor
         description: The candidate that is used until there is evidence, and that wins ties.
+
+  - name: lifecycle_states
+    description: The class of each built-in lifecycle state. `attrition_states` adds to it.
+    config:
+      enabled: *ledger_is_on
+      column_types: {lifecycle_status: string, lifecycle_class: string}
+    columns:
+      - name: lifecycle_status
+        description: >
+          A state. `born` is where each ledger chain starts; `hard_deleted` stands for a missing
+          model row.
+      - name: lifecycle_class
+        description: "`live`, `retired` or `other`."
+
+  - name: retirement_rules
+    description: >
+      Candidate rules for the audit to score. A rule removes the models that meet every condition it
+      fills in. `attrition_retirement_rules` adds to these.
+    config:
+      enabled: *ledger_is_on
+      column_types: {rule: string, status: string, min_n: integer, below_rate: double, measure: string}
+    columns:
+      - {name: rule, description: The rule's name.}
+      - {name: status, description: A lifecycle status or class that the model must have.}
+      - {name: min_n, description: Graded predictions that it must have made.}
+      - {name: below_rate, description: What the measure must be under. Empty means the pool's rate.}
+      - name: measure
+        description: "`rate`, or `upper_bound` of its 95% interval. `below_rate` alone implies `rate`."

@@ -4,7 +4,7 @@ seeds:
       What `attrition disclose` may do with each column of each mart. A column that is not named
       here is withheld.
     config:
-      column_types: {decimals: integer}
+      enabled: false  # the command reads the file, and no model does
     columns:
       - {name: table_name, description: The mart.}
       - {name: column_name, description: Its column.}

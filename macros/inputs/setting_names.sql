@@ -4,6 +4,7 @@
 #}
 {% macro setting_names() %}
     {{ return([
+        'only',
         'as_of',
         'grain',
         'horizon',

@@ -1,7 +1,8 @@
 {#
     Publishes the marts after a complete build: every model built, and every data test run and
     passed, but for those that report findings on the user's data. Anything less keeps the last
-    good copy. A host project publishes in its own way.
+    good copy. With attrition_only, the build needs to hold no more than that domain's marts and
+    their tests. A host project publishes in its own way.
 #}
 {% macro publish_results(results) %}
     {% if
@@ -14,16 +15,19 @@
     {% for result in results %}
         {% do statuses.update({result.node.unique_id: result.status}) %}
     {% endfor %}
-    {% set marts = [] %}
+    {% set only = fromyaml(attrition.declared_domains()).get(attrition.only_domain()) %}
+    {% set marts = {} %}
+    {% for id, node in graph.nodes.items() if node.resource_type == 'model' and node.config.contract.enforced %}
+        {% set is_wanted = not only or node.fqn[1] in only.folders + ['run'] or node.name in only.borrows %}
+        {% do marts.update({id: attrition.text_literal(node.alias)}) if is_wanted and node.config.enabled %}
+    {% endfor %}
     {% set unsound = [] %}
     {% for id, node in graph.nodes.items() if node.resource_type in ['seed', 'model', 'test'] and node.config.enabled %}
+        {% set is_needed = not only or id in statuses or id in marts or node.attached_node in marts %}
         {% set is_finding = 'finding' in node.tags and statuses.get(id) == 'fail' %}
         {% set is_inlined = node.config.materialized == 'ephemeral' %}
-        {% if not (statuses.get(id) in ['success', 'pass', 'warn'] or is_finding or is_inlined) %}
-            {% do unsound.append(id) %}
-        {% elif node.resource_type == 'model' and node.config.contract.enforced %}
-            {% do marts.append(attrition.text_literal(node.alias)) %}
-        {% endif %}
+        {% set is_sound = statuses.get(id) in ['success', 'pass', 'warn'] or is_finding or is_inlined %}
+        {% do unsound.append(id) if is_needed and not is_sound %}
     {% endfor %}
 
     {% set beside_warehouse = modules.re.sub('[^/\\\\]*$', '', target.path) ~ 'results' %}
@@ -33,7 +37,7 @@
         {{ return('') }}
     {% endif %}
     {% set messages = run_query(
-        'select unnest(attrition_publish([' ~ marts | sort | join(', ') ~ '], ' ~ attrition.text_literal(folder) ~ '))'
+        'select unnest(attrition_publish([' ~ marts.values() | sort | join(', ') ~ '], ' ~ attrition.text_literal(folder) ~ '))'
     ) | map('first') | list %}
     {% set problem = messages[0] %}
     {% if problem %}

@@ -4,10 +4,10 @@ models:
       The same graded predictions seen three ways. One row for each view; empty when nothing is
       graded.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [cohort_view]}
-      - attrition.holds:
+      - attrition.sound:
+          name: audit__cohort_rates_is_sound
           arguments:
+            grain: [cohort_view]
             conditions:
               - hits between 0 and n
               - (n = 0 and hit_rate is null) or coalesce(hit_rate between 0 and 1, false)

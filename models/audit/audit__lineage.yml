@@ -3,8 +3,9 @@ models:
     description: >
       One row for each descendant of an eliminated model, with its nearest eliminated ancestor.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [model_id]}
+      - attrition.sound:
+          name: audit__lineage_is_sound
+          arguments: {grain: [model_id]}
     columns:
       - {name: model_id, data_type: string, description: The model's id.}
       - {name: parent_id, data_type: string, description: Its parent.}

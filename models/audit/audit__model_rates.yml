@@ -4,9 +4,9 @@ models:
       The leaderboard. One row for each model, with its raw hit rate and one that is shrunk towards
       the pool's. Rates and ranks are null for a model with no graded prediction.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [model_id]}
-      - attrition.finite
+      - attrition.sound:
+          name: audit__model_rates_is_sound
+          arguments: {grain: [model_id]}
     columns:
       - {name: model_id, data_type: string, description: The model's id.}
       - {name: lifecycle_status, data_type: string, description: "{{ doc('attrition', 'audit_status') }}"}

@@ -4,8 +4,9 @@ models:
       The hit rate among models that were live when each prediction was made. One row for each month
       with a graded prediction. A later retirement changes no column of an earlier month.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [month]}
+      - attrition.sound:
+          name: audit__point_in_time_is_sound
+          arguments: {grain: [month]}
     columns:
       - name: month
         data_type: date

@@ -4,9 +4,9 @@ models:
       How far counting only live models moves the hit rate. One row for each calendar month with a
       graded prediction. Every month uses the statuses held at the as-of date.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [month]}
-      - attrition.finite
+      - attrition.sound:
+          name: audit__retirement_gap_is_sound
+          arguments: {grain: [month]}
     columns:
       - name: month
         data_type: date

@@ -4,9 +4,9 @@ models:
       One row for each candidate rule: what it would remove today, and whether removing on past
       dates would have improved the predictions that followed. Empty when nothing is graded.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [rule]}
-      - attrition.finite
+      - attrition.sound:
+          name: audit__retirement_rules_is_sound
+          arguments: {grain: [rule]}
     columns:
       - {name: rule, data_type: string, description: The rule's name.}
       - {name: models_removed, data_type: bigint, description: Models that it removes.}

@@ -4,8 +4,9 @@ models:
       One row for each rule and past date. The rule sees only what came before that date, and is
       scored on the month that starts with it.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [rule, replayed_on]}
+      - attrition.sound:
+          name: audit__rule_replays_is_sound
+          arguments: {grain: [rule, replayed_on]}
     columns:
       - {name: rule, data_type: string, description: The rule's name.}
       - {name: replayed_on, data_type: date, description: The first day of a month with graded predictions.}

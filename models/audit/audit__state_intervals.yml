@@ -4,8 +4,9 @@ models:
       One row for each ledger entry up to the as-of date that no correction replaces: the state
       that it began, and when that ended. Before its first entry a model is `born`.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [model_id, chain_position]}
+      - attrition.sound:
+          name: audit__state_intervals_is_sound
+          arguments: {grain: [model_id, chain_position]}
     columns:
       - {name: model_id, data_type: string, description: The model's id.}
       - {name: chain_position, data_type: bigint, description: "The entry's place in the model's chain, from 1."}

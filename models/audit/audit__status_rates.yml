@@ -4,9 +4,9 @@ models:
       Where the models went, and each status's part of the retirement gap. One row for each status
       held at the as-of date.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [lifecycle_status]}
-      - attrition.finite
+      - attrition.sound:
+          name: audit__status_rates_is_sound
+          arguments: {grain: [lifecycle_status]}
     columns:
       - name: lifecycle_status
         data_type: string

@@ -3,8 +3,9 @@ models:
     description: >
       One row with the audit's headline figures; none when nothing is graded.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [as_of]}
+      - attrition.sound:
+          name: audit__summary_is_sound
+          arguments: {grain: [as_of]}
     columns:
       - {name: as_of, data_type: date, description: The last day whose predictions count.}
       - {name: n, data_type: bigint, description: "{{ doc('attrition', 'audit_n') }}"}

@@ -4,12 +4,10 @@ models:
       One row for each segment and risk decile of an out-of-time check. The scoring model is refitted on what was
       known 13 weeks before the as-of date, and its scores are compared with what followed.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, decile]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__calibration_in_range
+      - attrition.sound:
+          name: churn__calibration_is_sound
           arguments:
+            grain: [segment, decile]
             conditions:
               - lost <= customers
               - predicted between 0 and 1

@@ -5,11 +5,10 @@ models:
       in up to 104 weeks that end at churn, on the day that a customer lapsed, or at the as-of date.
       The alarm and its warning come from replaying a detector week by week.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, customer_id]}
-      - attrition.holds:
-          name: churn__change_points_in_range
+      - attrition.sound:
+          name: churn__change_points_is_sound
           arguments:
+            grain: [segment, customer_id]
             conditions:
               - (status = 'deterioration') = (deteriorated_on is not null)
               - coalesce(weeks_deteriorated, 1) between 1 and greatest(weeks_examined, 1)

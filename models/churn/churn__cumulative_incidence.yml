@@ -4,12 +4,10 @@ models:
       One row for each segment, churn reason and week of tenure, with the reasons as competing risks. Empty
       where no reason for leaving is known.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, churn_reason, tenure_weeks]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__cumulative_incidence_in_range
+      - attrition.sound:
+          name: churn__cumulative_incidence_is_sound
           arguments:
+            grain: [segment, churn_reason, tenure_weeks]
             conditions:
               - churned <= at_risk
               - cumulative_incidence between 0 and 1

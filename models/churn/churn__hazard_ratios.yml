@@ -4,12 +4,10 @@ models:
       One row for each segment, model and covariate, from a Cox fit on tenure in weeks with delayed entry and
       Efron ties. Covariates left out are named in run__notes.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, model, covariate]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__hazard_ratios_in_range
+      - attrition.sound:
+          name: churn__hazard_ratios_is_sound
           arguments:
+            grain: [segment, model, covariate]
             conditions:
               - lower <= hazard_ratio
               - hazard_ratio <= coalesce(upper, hazard_ratio)

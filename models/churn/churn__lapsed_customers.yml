@@ -3,12 +3,10 @@ models:
     description: >
       One row for each customer silent for so long that few like them return. Empty when churned_at is given.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, customer_id]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__lapsed_customers_in_range
+      - attrition.sound:
+          name: churn__lapsed_customers_is_sound
           arguments:
+            grain: [segment, customer_id]
             conditions:
               - silent_weeks >= lapsed_after_weeks
               - lapsed_after_weeks >= 13

@@ -4,12 +4,10 @@ models:
       One row for each segment, model, horizon and risk decile of the held-out customers in the `by_customer`
       split. A horizon that the data do not reach has no rows.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, model, horizon_weeks, decile]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__model_calibration_in_range
+      - attrition.sound:
+          name: churn__model_calibration_is_sound
           arguments:
+            grain: [segment, model, horizon_weeks, decile]
             conditions:
               - predicted between 0 and 1
               - observed between observed_lower and observed_upper

@@ -4,12 +4,10 @@ models:
       One row for each segment, split, model and protocol. Within a split, every model learns from the same rows
       and is judged on the same unseen ones.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, split, model, protocol]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__model_comparison_in_range
+      - attrition.sound:
+          name: churn__model_comparison_is_sound
           arguments:
+            grain: [segment, split, model, protocol]
             conditions:
               - concordance between concordance_lower and concordance_upper
               - gain_over_best <= 0

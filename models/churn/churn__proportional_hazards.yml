@@ -4,12 +4,10 @@ models:
       One row for each segment, model and covariate, testing the scaled Schoenfeld residuals for a trend in the
       rank of the event time. A trend means the hazard ratio is an average over tenure.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, model, covariate]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__proportional_hazards_in_range
+      - attrition.sound:
+          name: churn__proportional_hazards_is_sound
           arguments:
+            grain: [segment, model, covariate]
             conditions:
               - p_value between 0 and 1
     columns:

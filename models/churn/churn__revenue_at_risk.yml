@@ -4,12 +4,10 @@ models:
       One row for each segment with scores: what its scored customers put at risk over 13 weeks, and how a
       contact list by priority differs from one by risk alone.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__revenue_at_risk_in_range
+      - attrition.sound:
+          name: churn__revenue_at_risk_is_sound
           arguments:
+            grain: [segment]
             conditions:
               - list_overlap between 0 and 1
               - expected_losses <= customers

@@ -4,11 +4,10 @@ models:
       One row for each segment, route, measure and week of the last 24, averaged over lost customers, or
       over all customers where fewer than 50 were lost after 12 weeks.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, route, measure, weeks_before]}
-      - attrition.holds:
-          name: churn__route_profiles_in_range
+      - attrition.sound:
+          name: churn__route_profiles_is_sound
           arguments:
+            grain: [segment, route, measure, weeks_before]
             conditions:
               - abs(weekly_mean) < 1e300
               - customers > 0

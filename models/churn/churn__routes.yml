@@ -4,11 +4,10 @@ models:
       One row for each segment and route. Routes are learnt from lost customers. Those still at risk count in
       the route that their latest weeks most resemble.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, route]}
-      - attrition.holds:
-          name: churn__routes_in_range
+      - attrition.sound:
+          name: churn__routes_is_sound
           arguments:
+            grain: [segment, route]
             conditions:
               - lost_share between 0 and 1
               - share_of_losses between 0 and 1

@@ -4,12 +4,10 @@ models:
       One row for each customer still at risk on the as-of date. Churned and lapsed customers have none. The
       figures are those of customers__outlook; for whom to contact, see customers__actions.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, customer_id]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__scores_in_range
+      - attrition.sound:
+          name: churn__scores_is_sound
           arguments:
+            grain: [segment, customer_id]
             conditions:
               - churn_probability between 0 and 1
               - priority >= 0

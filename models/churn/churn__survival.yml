@@ -4,12 +4,10 @@ models:
       One row for each segment and month of tenure: the share of customers who stay that long. Empty
       where churn is inferred. A subscriber who comes back counts afresh.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, tenure_months]}
-      - attrition.finite
-      - attrition.holds:
-          name: churn__survival_in_range
+      - attrition.sound:
+          name: churn__survival_is_sound
           arguments:
+            grain: [segment, tenure_months]
             conditions:
               - survival between 0 and 1
               - survival between survival_lower and survival_upper

@@ -5,11 +5,10 @@ models:
       from replaying a detector week by week; the hindsight columns use whole histories. Shares count
       customers too new to examine as not detected.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, route]}
-      - attrition.holds:
-          name: churn__warning_horizons_in_range
+      - attrition.sound:
+          name: churn__warning_horizons_is_sound
           arguments:
+            grain: [segment, route]
             conditions:
               - warned_share between 0 and 1
               - false_alarm_rate between 0 and 1

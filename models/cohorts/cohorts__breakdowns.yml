@@ -4,12 +4,10 @@ models:
       One row for each segment, breakdown, group and age up to a year: how many of each kind of
       customer stay, and what they spend. Compare groups at one age. Opening cohorts are left out.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, breakdown, group_name, age]}
-      - attrition.finite
-      - attrition.holds:
-          name: cohorts__breakdowns_is_in_range
+      - attrition.sound:
+          name: cohorts__breakdowns_is_sound
           arguments:
+            grain: [segment, breakdown, group_name, age]
             conditions:
               - customers_followed between 0 and customers
               - retention_lower <= retention and retention <= retention_upper

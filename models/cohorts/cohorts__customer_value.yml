@@ -4,8 +4,9 @@ models:
       One row for each segment, cohort and age: net revenue so far for each customer acquired, over
       the complete periods and then over the forecast. Cohorts older than the data are left out.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, cohort, age]}
+      - attrition.sound:
+          name: cohorts__customer_value_is_sound
+          arguments: {grain: [segment, cohort, age]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: cohort, data_type: date, description: "{{ doc('attrition', 'cohort') }}"}

@@ -4,8 +4,9 @@ models:
       One row for each segment and period: where its active customers and revenue came from, and
       what the previous period lost. Losses are null in a segment's first period and in an open one.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, period]}
+      - attrition.sound:
+          name: cohorts__growth_accounting_is_sound
+          arguments: {grain: [segment, period]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: period, data_type: date, description: "{{ doc('attrition', 'period') }}"}

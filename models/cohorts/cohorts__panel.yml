@@ -4,12 +4,10 @@ models:
       One row for each segment, cohort and age, from the cohort's own period (or the first period
       with activity data) to the as-of date. A period with no activity is a row of zeros.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, cohort, age]}
-      - attrition.finite
-      - attrition.holds:
-          name: cohorts__panel_counts_nest
+      - attrition.sound:
+          name: cohorts__panel_is_sound
           arguments:
+            grain: [segment, cohort, age]
             conditions:
               - age >= 0
               - active_customers <= cohort_size

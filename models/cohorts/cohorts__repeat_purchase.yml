@@ -5,12 +5,10 @@ models:
       together: the share of buyers who ordered again on a later day. Subscription segments are left
       out. Filter on `is_all_cohorts` before adding rows.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, "coalesce(cohort, date '1600-01-01')", within_days]}
-      - attrition.finite
-      - attrition.holds:
-          name: cohorts__repeat_purchase_is_in_range
+      - attrition.sound:
+          name: cohorts__repeat_purchase_is_sound
           arguments:
+            grain: [segment, "coalesce(cohort, date '1600-01-01')", within_days]
             conditions:
               - repeat_customers <= customers_followed and customers_followed <= customers
               - repeat_rate_lower <= repeat_rate and repeat_rate <= repeat_rate_upper

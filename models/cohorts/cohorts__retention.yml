@@ -2,11 +2,10 @@ models:
   - name: cohorts__retention
     description: One row for each cell of `cohorts__panel`, with the share of the cohort that is left.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, cohort, age]}
-      - attrition.holds:
-          name: cohorts__retention_counts_nest
+      - attrition.sound:
+          name: cohorts__retention_is_sound
           arguments:
+            grain: [segment, cohort, age]
             conditions:
               - active_on <= active_on_or_after and active_on_or_after <= cohort_size
               - active_within_year between active_on and active_on_or_after

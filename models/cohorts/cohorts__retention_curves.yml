@@ -4,8 +4,9 @@ models:
       One row for each segment and age, pooling the cohorts that have completed that age. The
       opening cohort is left out. Later ages rest on older cohorts alone, so a curve can rise.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, age]}
+      - attrition.sound:
+          name: cohorts__retention_curves_is_sound
+          arguments: {grain: [segment, age]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: age, data_type: integer, description: "{{ doc('attrition', 'age') }}"}

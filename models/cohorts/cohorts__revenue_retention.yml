@@ -4,11 +4,11 @@ models:
       One row for each segment, complete period and lookback: what the customers who paid a period
       earlier, or a year earlier, pay now. A period whose base is empty has no row.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, period, lookback_periods]}
-      - attrition.holds:
-          name: cohorts__revenue_retention_net_is_never_under_gross
-          arguments: {conditions: [net_revenue_retention >= gross_revenue_retention]}
+      - attrition.sound:
+          name: cohorts__revenue_retention_is_sound
+          arguments:
+            grain: [segment, period, lookback_periods]
+            conditions: [net_revenue_retention >= gross_revenue_retention]
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: period, data_type: date, description: "{{ doc('attrition', 'period') }}"}

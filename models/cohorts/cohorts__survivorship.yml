@@ -4,12 +4,10 @@ models:
       One row for each segment and method: a customer's average lifetime and value as they are
       commonly computed, beside the figure that counts everyone. Opening cohorts are left out.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, method]}
-      - attrition.finite
-      - attrition.holds:
-          name: cohorts__survivorship_is_in_range
+      - attrition.sound:
+          name: cohorts__survivorship_is_sound
           arguments:
+            grain: [segment, method]
             conditions:
               - lifetime_months >= 0
               - observed_lifetime_months <= lifetime_months + 1e-9

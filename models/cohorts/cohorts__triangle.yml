@@ -4,8 +4,9 @@ models:
       One row for each segment, metric, cohort and age of a ready-made triangle, as it is diagnosed
       and forecast. Built only for `attrition_cohorts`, in place of `cohorts__panel`.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, cohort, age]}
+      - attrition.sound:
+          name: cohorts__triangle_is_sound
+          arguments: {grain: [segment, metric, cohort, age]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'cohort_metric') }}"}

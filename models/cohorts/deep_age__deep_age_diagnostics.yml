@@ -4,9 +4,9 @@ models:
       One row for each segment, metric and age from 1, describing the decay ratios: a cohort's value
       at that age over its value a period earlier. Open cells and the opening cohort are left out.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, age]}
-      - attrition.finite
+      - attrition.sound:
+          name: deep_age__deep_age_diagnostics_is_sound
+          arguments: {grain: [segment, metric, age]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'cohort_metric') }}"}

@@ -4,8 +4,9 @@ models:
       One row for each segment, metric, age and source: how much there is to learn from for the
       cohort that has that age in the last complete period. Nothing here is fitted.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, age, source]}
+      - attrition.sound:
+          name: forecast_grid__source_evidence_by_age_is_sound
+          arguments: {grain: [segment, metric, age, source]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'cohort_metric') }}"}

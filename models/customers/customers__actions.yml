@@ -4,12 +4,10 @@ models:
       One row for each customer worth contacting, on one of two lists that are ranked across segments. The rank is
       by what is at stake, and does not say whom a contact would persuade.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, customer_id]}
-      - attrition.finite
-      - attrition.holds:
-          name: customers__actions_in_range
+      - attrition.sound:
+          name: customers__actions_is_sound
           arguments:
+            grain: [segment, customer_id]
             conditions:
               - (list = 'keep') = (state = 'active')
               - coalesce(reason, '') != ''

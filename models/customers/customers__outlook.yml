@@ -5,12 +5,10 @@ models:
       of buyers, the expected revenue of those who joined by the last complete period adds up to `existing_cohorts`
       in forecast__totals. A subscriber's comes from their renewals.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, customer_id]}
-      - attrition.finite
-      - attrition.holds:
-          name: customers__outlook_in_range
+      - attrition.sound:
+          name: customers__outlook_is_sound
           arguments:
+            grain: [segment, customer_id]
             conditions:
               - state is not null and state in ('active', 'overdue', 'lapsed')
               - churn_probability between 0 and 1

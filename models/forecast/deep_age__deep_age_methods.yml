@@ -5,8 +5,9 @@ models:
       that age and the method after it. All are scored on the cells past the earliest switch age.
       The control is `survival`, which never switches.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, method, switch_age]}
+      - attrition.sound:
+          name: deep_age__deep_age_methods_is_sound
+          arguments: {grain: [segment, metric, method, switch_age]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

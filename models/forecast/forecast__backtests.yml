@@ -4,9 +4,9 @@ models:
       One row for each segment, metric, past origin and horizon whose outcome is known: what
       `forecast__totals` would have said from there, and what happened.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, origin, horizon]}
-      - attrition.finite
+      - attrition.sound:
+          name: forecast__backtests_is_sound
+          arguments: {grain: [segment, metric, origin, horizon]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

@@ -4,9 +4,9 @@ models:
       One row for each segment and count of survivors: the shifted-beta-geometric fit. Empty unless
       churn is observed.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, counted]}
-      - attrition.finite
+      - attrition.sound:
+          name: forecast__beta_geometric_is_sound
+          arguments: {grain: [segment, counted]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - name: counted

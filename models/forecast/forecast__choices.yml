@@ -4,8 +4,9 @@ models:
       One row for each segment and metric that is forecast directly: what is behind
       `forecast__cohorts`.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric]}
+      - attrition.sound:
+          name: forecast__choices_is_sound
+          arguments: {grain: [segment, metric]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

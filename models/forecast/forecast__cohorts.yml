@@ -4,12 +4,10 @@ models:
       One row for each segment, metric, cohort and horizon, for every cohort born by the last
       complete period. Forecasts of counts and revenue add across cohorts; bounds and ratios do not.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, cohort, horizon]}
-      - attrition.finite
-      - attrition.holds:
-          name: forecast__cohorts_are_in_range
+      - attrition.sound:
+          name: forecast__cohorts_is_sound
           arguments:
+            grain: [segment, metric, cohort, horizon]
             conditions:
               - period is not null
               - lower <= forecast and forecast <= upper

@@ -4,8 +4,9 @@ models:
       One row for each segment, metric and scope: how often the 80% intervals made at past origins
       held the outcome. Each used only what was known at its origin.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, scope]}
+      - attrition.sound:
+          name: forecast__coverage_is_sound
+          arguments: {grain: [segment, metric, scope]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

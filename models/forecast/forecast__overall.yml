@@ -4,12 +4,10 @@ models:
       One row for each metric and horizon: `forecast__totals` for the whole company, with an
       interval of its own.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [metric, horizon]}
-      - attrition.finite
-      - attrition.holds:
-          name: forecast__overall_adds_up
+      - attrition.sound:
+          name: forecast__overall_is_sound
           arguments:
+            grain: [metric, horizon]
             conditions:
               - period is not null
               - lower <= forecast and forecast <= upper

@@ -5,12 +5,10 @@ models:
       forecast said, and what has changed since. The earlier forecast is replayed from the data as
       it stood, so nothing is stored between runs.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, period]}
-      - attrition.finite
-      - attrition.holds:
-          name: forecast__revisions_add_up
+      - attrition.sound:
+          name: forecast__revisions_is_sound
           arguments:
+            grain: [segment, metric, period]
             conditions:
               - (horizon = 0) = (actual is not null)
               - abs(from_existing + from_acquisition + from_no_customer - change) <= 1e-6 * (1 + abs(previous_forecast))

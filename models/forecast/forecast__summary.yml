@@ -4,12 +4,10 @@ models:
       One row for each segment and metric over the whole horizon, and one for all segments together.
       Each has an interval of its own. Filter on `is_all_segments` before adding rows.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, is_all_segments, metric]}
-      - attrition.finite
-      - attrition.holds:
-          name: forecast__summary_adds_up
+      - attrition.sound:
+          name: forecast__summary_is_sound
           arguments:
+            grain: [segment, is_all_segments, metric]
             conditions:
               - lower <= forecast and forecast <= upper
               - metric not in ('active_customers', 'paying_customers', 'orders') or lower >= 0

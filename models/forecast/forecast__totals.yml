@@ -4,12 +4,10 @@ models:
       One row for each segment, metric and horizon: the forecast over all cohorts, those still to
       come included.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, horizon]}
-      - attrition.finite
-      - attrition.holds:
-          name: forecast__totals_add_up
+      - attrition.sound:
+          name: forecast__totals_is_sound
           arguments:
+            grain: [segment, metric, horizon]
             conditions:
               - period is not null
               - lower <= forecast and forecast <= upper

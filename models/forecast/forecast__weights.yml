@@ -3,9 +3,9 @@ models:
     description: >
       One row for each segment, metric and candidate in the published forecast.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, candidate]}
-      - attrition.finite
+      - attrition.sound:
+          name: forecast__weights_is_sound
+          arguments: {grain: [segment, metric, candidate]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

@@ -4,8 +4,9 @@ models:
       One row for each segment, metric, strategy and route: the error of period totals, new cohorts
       included, at the held-out origins. The control is the floor's direct route.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, strategy, route]}
+      - attrition.sound:
+          name: forecast_grid__composition_is_sound
+          arguments: {grain: [segment, metric, strategy, route]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

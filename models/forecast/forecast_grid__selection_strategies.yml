@@ -4,8 +4,9 @@ models:
       One row for each segment, metric and strategy: its error on existing cohorts at the held-out
       origins, having chosen only on outcomes known at each. The control is `floor`.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, strategy]}
+      - attrition.sound:
+          name: forecast_grid__selection_strategies_is_sound
+          arguments: {grain: [segment, metric, strategy]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

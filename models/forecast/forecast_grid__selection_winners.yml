@@ -4,9 +4,9 @@ models:
       One row for each segment and metric: the specification of the grid with the least absolute
       error over all past origins.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric]}
-      - attrition.finite
+      - attrition.sound:
+          name: forecast_grid__selection_winners_is_sound
+          arguments: {grain: [segment, metric]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

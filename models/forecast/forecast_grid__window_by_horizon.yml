@@ -4,8 +4,9 @@ models:
       One row for each segment, metric, window and horizon: the error of the floor when it reads
       that many of the latest cohorts.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, window_name, horizon]}
+      - attrition.sound:
+          name: forecast_grid__window_by_horizon_is_sound
+          arguments: {grain: [segment, metric, window_name, horizon]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

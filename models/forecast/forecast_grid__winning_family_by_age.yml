@@ -4,8 +4,9 @@ models:
       One row for each segment, metric, age band and family: at how many horizons the family held
       the best specification, in hindsight.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, first_age, family]}
+      - attrition.sound:
+          name: forecast_grid__winning_family_by_age_is_sound
+          arguments: {grain: [segment, metric, first_age, family]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: metric, data_type: string, description: "{{ doc('attrition', 'forecast_metric') }}"}

@@ -5,12 +5,10 @@ models:
       its customers bring against what they cost. Empty without `attrition_acquisition_cost`.
       Opening cohorts are left out. Filter on `is_all_channels` before adding rows.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, cohort, is_all_channels, channel]}
-      - attrition.finite
-      - attrition.holds:
-          name: plan__payback_is_in_range
+      - attrition.sound:
+          name: plan__payback_is_sound
           arguments:
+            grain: [segment, cohort, is_all_channels, channel]
             conditions:
               - cost >= 0
               - (payback = 'not_within_forecast') = (months_to_pay_back is null)

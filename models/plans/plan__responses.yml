@@ -5,9 +5,9 @@ models:
       to redraw the forecast. A scenario is `forecast + (acquisition - 1) * from_new_customers`, times
       the price for an amount. Segments add up.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, metric, churn, period]}
-      - attrition.finite
+      - attrition.sound:
+          name: plan__responses_is_sound
+          arguments: {grain: [segment, metric, churn, period]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - name: metric

@@ -4,12 +4,10 @@ models:
       One row for each scenario, segment, metric and period: the forecast if churn, acquisition or
       price changed as assumed. The scenario `baseline` is the unchanged forecast. Segments add up.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [scenario, segment, metric, horizon]}
-      - attrition.finite
-      - attrition.holds:
-          name: plan__scenarios_is_in_range
+      - attrition.sound:
+          name: plan__scenarios_is_sound
           arguments:
+            grain: [scenario, segment, metric, horizon]
             conditions:
               - lower <= forecast + 1e-6 and forecast <= upper + 1e-6
               - scenario != 'baseline' or lift = 0

@@ -5,12 +5,10 @@ models:
       it, and what each lever alone would have to be. Each `_needed` multiplier can be given back as
       a scenario.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [metric]}
-      - attrition.finite
-      - attrition.holds:
-          name: plan__target_is_in_range
+      - attrition.sound:
+          name: plan__target_is_sound
           arguments:
+            grain: [metric]
             conditions:
               - chance between 0 and 1
               - acquisition_needed >= 0 and churn_needed >= 0

@@ -4,8 +4,9 @@ models:
       One row for each input and outcome. An input's rows add up to the data rows that were read,
       so no row leaves the analysis without a reason here.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [input, reason]}
+      - attrition.sound:
+          name: inputs__reconciliation_is_sound
+          arguments: {grain: [input, reason]}
     columns:
       - {name: input, data_type: string, description: "The input, named as its variable is, less `attrition_`."}
       - {name: status, data_type: string, description: "`used` or `set_aside`."}
@@ -19,9 +20,10 @@ models:
   - name: run__notes
     description: One row for each thing that could not be estimated, or that a reader should know.
     data_tests:
-      - attrition.holds:
-          name: run__notes_say_what_and_why
-          arguments: {conditions: [part is not null, reason is not null]}
+      - attrition.sound:
+          name: run__notes_is_sound
+          arguments:
+            conditions: [part is not null, reason is not null]
     columns:
       - {name: part, data_type: string, description: The part of the project that the note is about.}
       - {name: segment, data_type: string, description: The segment it concerns; null for all of them.}
@@ -31,8 +33,9 @@ models:
   - name: run__settings
     description: One row with what a reader needs to know about how the other tables were made.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [grain]}
+      - attrition.sound:
+          name: run__settings_is_sound
+          arguments: {grain: [grain]}
     columns:
       - {name: is_demo, data_type: boolean, description: True when every table holds simulated data.}
       - {name: as_of, data_type: date, description: "The last day that counts for cohorts, forecasts and churn."}

@@ -1,15 +1,18 @@
+{# Each step with its switch, and the choices of attrition_only that it bears on. #}
+{% set any_customers = ['cohorts', 'subscriptions', 'forecast', 'churn'] %}
 {% set steps = [
-    ('churn', 'input_notes'),
-    ('cohorts', 'edge_notes'),
-    ('cohorts', 'subscription_notes'),
-    ('audit', 'audit_notes'),
-    ('forecast', 'cohort_notes'),
-    ('forecast', 'forecast_notes'),
-    ('churn', 'lifetime_notes'),
-    ('forecast', 'plan_notes'),
-    ('churn', 'churn_notes'),
-    ('churn', 'churn_route_notes'),
+    ('input_notes', 'churn', any_customers),
+    ('edge_notes', 'cohorts', any_customers),
+    ('subscription_notes', 'cohorts', any_customers),
+    ('audit_notes', 'audit', ['audit']),
+    ('cohort_notes', 'forecast', ['cohorts', 'forecast']),
+    ('forecast_notes', 'forecast', ['forecast']),
+    ('lifetime_notes', 'churn', ['cohorts']),
+    ('plan_notes', 'forecast', ['forecast']),
+    ('churn_notes', 'churn', ['churn']),
+    ('churn_route_notes', 'churn', ['churn']),
 ] %}
+{% set only = attrition.only_domain() %}
 
 -- depends_on: {{ ref('attrition', 'settings') }}
 with notes as (
@@ -19,7 +22,7 @@ with notes as (
         'No input is configured, so every table holds simulated demo data.' as reason,
         'attrition_activity, attrition_customers or attrition_predictions.' as needed
     where {{ attrition.is_demo() }}
-    {% for domain, step in steps if attrition.is_on(domain) %}
+    {% for step, switch, domains in steps if attrition.is_on(switch) and only in [''] + domains %}
         union all
         select
             part,

@@ -1,1 +1,3 @@
+{{ config(enabled=attrition.is_on('ledger')) }}
+
 {{ attrition.select_input_relation('models') }}

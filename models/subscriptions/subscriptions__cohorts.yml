@@ -3,12 +3,10 @@ models:
     description: >
       One row for each segment, cohort of subscribers and age: how many are left, and how much MRR.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, cohort, age]}
-      - attrition.finite
-      - attrition.holds:
-          name: subscriptions__cohorts_counts_nest
+      - attrition.sound:
+          name: subscriptions__cohorts_is_sound
           arguments:
+            grain: [segment, cohort, age]
             conditions:
               - customers <= cohort_size
     columns:
@@ -47,9 +45,9 @@ models:
     description: >
       The same for each plan that customers started on.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, plan, cohort, age]}
-      - attrition.finite
+      - attrition.sound:
+          name: subscriptions__plan_cohorts_is_sound
+          arguments: {grain: [segment, plan, cohort, age]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: plan, data_type: string, description: "The first plan, or billing interval where plans have no names."}

@@ -3,10 +3,10 @@ models:
     description: >
       One row for each segment with subscriptions and each period: MRR, why it moved, and retention.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, period]}
-      - attrition.finite
-      - attrition.holds:
+      - attrition.sound:
+          name: subscriptions__mrr_is_sound
+          arguments: {grain: [segment, period]}
+      - attrition.sound:
           name: subscriptions__mrr_bridge_adds_up
           arguments:
             conditions:
@@ -14,7 +14,7 @@ models:
                 abs(previous_mrr + new_mrr + reactivation_mrr + expansion_mrr
                 - contraction_mrr - churned_mrr - mrr) < 0.001
               - voluntary_churned_mrr + failed_payment_churned_mrr < churned_mrr + 0.001
-      - attrition.holds:
+      - attrition.sound:
           name: subscriptions__mrr_net_is_never_under_gross
           arguments:
             conditions:
@@ -97,9 +97,9 @@ models:
       The same for each plan. A change or a loss counts under the plan that the customer had before
       it, and retention under the plan of a year ago.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, plan, period]}
-      - attrition.finite
+      - attrition.sound:
+          name: subscriptions__plan_mrr_is_sound
+          arguments: {grain: [segment, plan, period]}
     columns:
       - {name: segment, data_type: string, description: "{{ doc('attrition', 'segment') }}"}
       - {name: plan, data_type: string, description: "{{ doc('attrition', 'subscription_plan') }}"}

@@ -4,12 +4,10 @@ models:
       One row for each subscriber and day on which a subscription of theirs next renews. Its MRR adds
       up to today's.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, customer_id, renews_on]}
-      - attrition.finite
-      - attrition.holds:
-          name: subscriptions__renewals_in_range
+      - attrition.sound:
+          name: subscriptions__renewals_is_sound
           arguments:
+            grain: [segment, customer_id, renews_on]
             conditions:
               - renewal_probability between 0 and 1
               - ends_on > renews_on or ends_on is null or renewal_probability = 0

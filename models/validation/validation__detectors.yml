@@ -4,8 +4,8 @@ models:
       One row for each way to set up the hindsight detector, scored against true onsets among customers with 8
       whole weeks.
     data_tests:
-      - attrition.holds:
-          name: validation__detectors_in_range
+      - attrition.sound:
+          name: validation__detectors_is_sound
           arguments:
             conditions:
               - churned_share between 0 and 1

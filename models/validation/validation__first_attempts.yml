@@ -5,9 +5,9 @@ models:
       order gave way to that time in the customer's usual gaps, and the last eight weeks' spend to the lifetime
       rate.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, attempt, measure]}
-      - attrition.finite
+      - attrition.sound:
+          name: validation__first_attempts_is_sound
+          arguments: {grain: [segment, attempt, measure]}
     columns:
       - name: segment
         data_type: string

@@ -3,8 +3,8 @@ models:
     description: >
       One row for each hidden mechanism of the simulated business, with the warning that it gave.
     data_tests:
-      - attrition.holds:
-          name: validation__mechanisms_in_range
+      - attrition.sound:
+          name: validation__mechanisms_is_sound
           arguments:
             conditions:
               - churned_share between 0 and 1

@@ -4,12 +4,10 @@ models:
       One row for each segment and hidden mechanism in the top risk decile of a logistic regression on churn
       within a year of the snapshot. It makes the usual mistake of labelling censored customers as staying.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, mechanism]}
-      - attrition.finite
-      - attrition.holds:
-          name: validation__naive_classifier_in_range
+      - attrition.sound:
+          name: validation__naive_classifier_is_sound
           arguments:
+            grain: [segment, mechanism]
             conditions:
               - share_of_top_decile between 0 and 1
     columns:

@@ -5,9 +5,9 @@ models:
       concordance. Updated weekly, the oracle is the true hazard. Frozen, it is a Cox model of the hidden
       mechanism and the true hazards at the landmark.
     data_tests:
-      - attrition.grain:
-          arguments: {columns: [segment, split, protocol]}
-      - attrition.finite
+      - attrition.sound:
+          name: validation__oracle_is_sound
+          arguments: {grain: [segment, split, protocol]}
     columns:
       - name: segment
         data_type: string

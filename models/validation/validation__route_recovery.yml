@@ -4,8 +4,8 @@ models:
       One row for each segment, set of features and population, saying how well routes recover the hidden
       mechanisms.
     data_tests:
-      - attrition.holds:
-          name: validation__route_recovery_in_range
+      - attrition.sound:
+          name: validation__route_recovery_is_sound
           arguments:
             conditions:
               - adjusted_rand_index between -1 and 1

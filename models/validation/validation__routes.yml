@@ -3,8 +3,8 @@ models:
     description: >
       One row for each route, with the hidden mechanism that is commonest on it.
     data_tests:
-      - attrition.holds:
-          name: validation__routes_in_range
+      - attrition.sound:
+          name: validation__routes_is_sound
           arguments:
             conditions:
               - purity between 0.2 and 1

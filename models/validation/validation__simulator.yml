@@ -4,11 +4,9 @@ models:
       One row for each quantity on which the simulated business is compared with Online Retail II (Daqing
       Chen, UCI Machine Learning Repository, CC BY 4.0).
     data_tests:
-      - attrition.holds:
-          name: validation__simulator_in_range
-          arguments:
-            conditions:
-              - abs(simulated) < 1e300
+      - attrition.sound:
+          name: validation__simulator_is_sound
+          arguments: {grain: [quantity]}
     columns:
       - name: quantity
         data_type: string

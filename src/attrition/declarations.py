@@ -11,6 +11,6 @@ from attrition.project import project_folder
 
 @cache
 def declared(macro: str) -> dict[str, Any]:
-    """`declared_inputs` or `telling_columns`."""
+    """`declared_inputs`, `declared_domains` or `telling_columns`."""
     source = (project_folder() / "macros/inputs" / f"{macro}.sql").read_text("utf-8")
     return dict(yaml.safe_load(getattr(jinja2.Template(source).module, macro)()))

@@ -31,7 +31,11 @@ FITS = {
     for domain in ("subscriptions", "forecast", "churn", "customers", "plans")
     for path in PROJECT.glob(f"python_models/{domain}/*.py")
 }
-MACROS = "\n".join(path.read_text() for path in sorted(PROJECT.glob("macros/**/*.sql")))
+MACROS = "\n".join(
+    path.read_text()
+    for path in sorted(PROJECT.glob("macros/**/*.sql"))
+    if path.parent.name != "materializations"
+)
 compiled = cache(JINJA.from_string)
 parsed_yaml = cache(yaml.safe_load)
 

@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from attrition.declarations import declared
 from attrition.errors import InputError
 from attrition.settings.input_keys import (
     LOCATION_KEYS,
@@ -105,6 +106,7 @@ class Settings(StrictModel):
     models: InputConfig | None = None
     ledger: LedgerConfig | None = None
 
+    only: Annotated[str, _any_case] | None = None
     as_of: Annotated[date, BeforeValidator(_iso_day)] | None = None
     grain: Grain = "month"
     horizon: Annotated[int, Field(ge=1)] | None = None
@@ -209,6 +211,23 @@ class Settings(StrictModel):
             raise ValueError(
                 f"attrition_horizon counts {self.grain}s, and the limit is {longest} "
                 f"({MAX_HORIZON_YEARS} years)."
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_only(self) -> Self:
+        if self.only is None:
+            return self
+        domains, inputs = declared("declared_domains"), declared("declared_inputs")
+        if self.only not in domains:
+            raise ValueError(f"attrition_only is '{self.only}'. Choose from {', '.join(domains)}.")
+        needs = set(domains[self.only]["needs"])
+        enough = [name for name, keys in inputs.items() if needs & set(keys["turns_on"])]
+        given = [name for name, keys in inputs.items() if keys["turns_on"] and self.input(name)]
+        if given and not set(given) & set(enough):
+            raise ValueError(
+                f"Only {self.only} is asked for, and that needs "
+                f"{' or '.join(PREFIX + name for name in enough)}."
             )
         return self
 

@@ -38,7 +38,7 @@ def test_every_ref_names_its_package(nodes):
 
 
 def test_each_data_test_of_a_mart_can_fail(demo, nodes, tmp_path):
-    """Every test fails on some damage: repeated rows, or one column overwritten."""
+    """Each kind of rule in every test fails on some damage: rows repeated, or a column changed."""
     damage = {
         "DOUBLE": ["'nan'", "-1", "2", "1e12", "null"],
         "BIGINT": ["-1", "1000000000", "null"],
@@ -51,11 +51,12 @@ def test_each_data_test_of_a_mart_can_fail(demo, nodes, tmp_path):
     assert tests
     with duckdb.connect(shutil.copy(demo.database, tmp_path)) as db:
 
-        def fails(test, change):
+        def broken_rules(test, change):
             db.execute(f"begin; {change}")
-            failures = db.sql(test["compiled_code"]).limit(1).fetchall()
+            failures = db.sql(f"select distinct broken_rule from ({test['compiled_code']})")
+            kinds = {_kind_of(rule) for (rule,) in failures.fetchall()}
             db.execute("rollback")
-            return bool(failures)
+            return kinds
 
         for test in tests:
             mart = test["attached_node"].split(".")[-1]
@@ -67,7 +68,16 @@ def test_each_data_test_of_a_mart_can_fail(demo, nodes, tmp_path):
                 for name, kind in columns
                 for value in damage.get(kind, [])
             ]
-            assert any(fails(test, change) for change in changes), test["name"]
+            unbroken = {"grain", "conditions"} & set(test["test_metadata"]["kwargs"])
+            unbroken |= {"finite" for _, kind in columns if kind == "DOUBLE"}
+            assert unbroken, test["name"]
+            while unbroken and changes:
+                unbroken -= broken_rules(test, changes.pop(0))
+            assert not unbroken, test["name"]
+
+
+def _kind_of(rule):
+    return "grain" if "each key" in rule else "finite" if "infinity" in rule else "conditions"
 
 
 def test_real_input_leaves_no_demo_table_and_one_row_is_an_answer(demo, tmp_path):

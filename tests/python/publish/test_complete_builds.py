@@ -11,6 +11,7 @@ import pytest
 from builds import PROJECT, run_dbt
 
 from attrition.cli.dbt_build import _follow
+from attrition.declarations import declared
 
 SOUND = {
     "seed": "success",
@@ -29,15 +30,17 @@ def _return(_):
     raise ReturnedError
 
 
-def statements(statuses, project="attrition", messages=("",), **arguments):
+def statements(statuses, project="attrition", messages=("",), only="", **arguments):
     """The SQL that the hook runs after a build with these results."""
 
-    def node(name, kind, tags=()):
+    def node(name, kind, tags=(), folder="cohorts", **more):
         config = {"enabled": True, "contract": {"enforced": "__" in name}}
-        return name, {"resource_type": kind, "alias": name, "tags": tags, "config": config}
+        named = {"name": name, "alias": name, "fqn": ["attrition", folder, name]}
+        return name, {"resource_type": kind, "tags": tags, "config": config} | named | more
 
     nodes = [node("seed", "seed"), node("step", "model"), node("a__mart", "model")]
-    nodes += [node("check", "test"), node("rule", "test", ["finding"])]
+    nodes += [node("check", "test", attached_node="a__mart"), node("rule", "test", ["finding"])]
+    nodes += [node("b__mart", "model", folder="churn")] if only else []
     ran = []
     context = {
         "execute": True,
@@ -47,7 +50,10 @@ def statements(statuses, project="attrition", messages=("",), **arguments):
         "invocation_args_dict": arguments,
         "graph": {"nodes": dict(nodes)},
         "modules": {"re": re},
-        "attrition": SimpleNamespace(text_literal=repr),
+        "attrition": SimpleNamespace(
+            text_literal=repr, only_domain=lambda: only, declared_domains=lambda: "declared_domains"
+        ),
+        "fromyaml": declared,
         "env_var": lambda _, default: default,
         "run_query": lambda sql: ran.append(sql) or [[message] for message in messages],
         "exceptions": {"warn": lambda message: ran.append(f"warn: {message}")},
@@ -83,6 +89,16 @@ def test_a_failed_build_does_not(change):
 @pytest.mark.parametrize("left_out", SOUND)
 def test_a_partial_build_does_not(left_out):
     assert not statements({id: status for id, status in SOUND.items() if id != left_out})
+
+
+def test_one_domain_is_published_once_its_marts_are_built_and_tested():
+    call = ["select unnest(attrition_publish(['a__mart'], 'here/results'))"]
+    needed = {"a__mart": "success", "check": "pass"}
+    assert statements(needed, only="cohorts") == call
+    assert statements(SOUND | {"b__mart": "success"}, only="cohorts") == call
+    assert not statements({"a__mart": "success"}, only="cohorts")
+    assert not statements(needed | {"step": "error"}, only="cohorts")
+    assert not statements(needed, only="churn")
 
 
 @pytest.mark.parametrize("how", [{"empty": True}, {"sample": "3 days"}, {"project": "shop"}])

@@ -132,8 +132,8 @@ def test_a_late_refund_does_not_take_net_retention_under_gross(replay_sql, tmp_p
 )
 def test_the_dbt_tests_of_the_bridge_can_fail(replay_sql, steady, name, fault):
     declared = yaml.safe_load((PROJECT / "models/subscriptions/subscriptions__mrr.yml").read_text())
-    tests = [each for each in declared["models"][0]["data_tests"] if "attrition.holds" in each]
-    [test] = [each["attrition.holds"] for each in tests if name in str(each)]
+    tests = [each["attrition.sound"] for each in declared["models"][0]["data_tests"]]
+    [test] = [each for each in tests if each["name"] == name]
     broken = " or ".join(f"not ({each})" for each in test["arguments"]["conditions"])
     replayed = replay_sql(steady)
     assert replayed.query(f"from subscriptions__mrr where {broken}").empty

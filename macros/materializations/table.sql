@@ -1,0 +1,27 @@
+{#
+    Builds a table under its own name. dbt builds under another, renames, and drops a backup, which
+    for a small model takes longer than its SQL. On DuckDB a transaction does the same job: if
+    anything fails, the old table stays.
+
+    A host project gets dbt's own materializations, unless it lets packages override them. Its SQL
+    models are then handed back; dbt does not allow that for a Python model.
+#}
+{% materialization table, adapter='duckdb', supported_languages=['sql', 'python'] %}
+    {% if project_name != 'attrition' and model.language == 'sql' %}
+        {{ return(dbt.materialization_table_duckdb()) }}
+    {% endif %}
+    {% set relation = this.incorporate(type='table') %}
+    {% set in_transaction = attrition.begin_in_place() %}
+    {# Python writes through a connection of its own, which no transaction of ours can undo. #}
+    {% set is_renamed = in_transaction and model.language == 'python' %}
+    {% set built = make_intermediate_relation(relation) if is_renamed else relation %}
+    {% do drop_relation_if_exists(load_cached_relation(built)) if is_renamed else attrition.drop_in_place() %}
+    {% call statement('main', language=model.language, auto_begin=in_transaction) -%}
+        {{ create_table_as(false, built, compiled_code, model.language) }}
+    {%- endcall %}
+    {% if is_renamed %}
+        {% do attrition.drop_in_place() %}
+        {% call statement('rename') %}alter table {{ built }} rename to {{ adapter.quote(this.identifier) }}{% endcall %}
+    {% endif %}
+    {{ return(attrition.finish_in_place(relation, in_transaction)) }}
+{% endmaterialization %}

@@ -51,6 +51,13 @@ def scratch(tmp_path_factory):
     return own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _cache_outside_the_home(scratch):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ATTRITION_CACHE", str(scratch / "cache"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def build(scratch):
     def run(variables, select=None, cold=False):

@@ -13,7 +13,9 @@ from typing import Any
 import click
 import yaml
 
+from attrition.cli.dbt_child import FAILURES
 from attrition.database import ARGUMENTS_SUFFIX
+from attrition.declarations import declared
 from attrition.errors import InputError
 from attrition.progress import MARK
 from attrition.project import project_folder
@@ -27,14 +29,8 @@ def dbt_build(variables: dict[str, Any], scratch: Path, results: Path) -> list[s
 
     Both folders are scratch folders of this process. dbt watches them, and ends if it does.
     """
-    target, project = scratch / "target", project_folder()
-    command = [
-        *(sys.executable, "-P", "-m", "attrition.cli.dbt_child", "build"),
-        *("--project-dir", project, "--profiles-dir", project),
-        *("--target-path", target, "--log-path", scratch, "--log-level-file", "none"),
-        *("--log-format", "json", "--no-use-colors", "--no-partial-parse"),
-        *("--exclude-resource-type", "unit_test", "--vars", yaml.safe_dump(variables)),
-    ]
+    child = [sys.executable, "-P", "-m", "attrition.cli.dbt_child"]
+    command = [*child, project_folder(), yaml.safe_dump(variables), *_selection(variables)]
     # The user's own dbt settings belong to their other projects, unless one holds a database URL.
     urls = {v.get("url_env") for v in variables.values() if isinstance(v, dict)}
     environment = {
@@ -62,11 +58,20 @@ def dbt_build(variables: dict[str, Any], scratch: Path, results: Path) -> list[s
             process.kill()
             process.wait()  # so that it writes nothing after its folders are removed
             raise
-    findings = _findings(target) if (target / "run_results.json").exists() else []
+    findings = _findings(scratch / FAILURES) if (scratch / FAILURES).exists() else []
     if not (results / DATABASE).exists():
         cause = "\n".join(errors[-20:]) or f"exit status {process.returncode}"
         raise InputError(f"dbt stopped before it finished: {cause}")
     return findings
+
+
+def _selection(variables: dict[str, Any]) -> list[str]:
+    """Every check on the inputs is in staging, and runs whatever the domain."""
+    if not (only := variables.get("attrition_only")):
+        return []
+    domain = declared("declared_domains")[only]
+    folders = [f"attrition.{folder}" for folder in (*domain["folders"], "run", "staging")]
+    return ["--select", *(f"+{name}" for name in folders + domain["borrows"])]
 
 
 def _follow(lines: Iterable[str]) -> list[str]:
@@ -107,21 +112,15 @@ def _show(percent: int, step: str) -> None:
         click.echo(status, err=True)
 
 
-def _findings(target: Path) -> list[str]:
+def _findings(listed: Path) -> list[str]:
     """The failed tests that report on the user's data. Any other failure is a failed build."""
-    nodes = json.loads((target / "manifest.json").read_bytes())["nodes"]
-    findings, failures = [], []
-    for result in json.loads((target / "run_results.json").read_bytes())["results"]:
-        if (status := result["status"]) not in ("error", "fail"):
-            continue  # exposures are among these, and are not nodes
-        node = nodes[result["unique_id"]]
-        if status == "fail" and "finding" in node["tags"]:
-            findings.append(node["name"])
-        else:
-            failures.append(_explain(node["name"], result["message"] or ""))
+    failed = json.loads(listed.read_bytes())
+    failures = [
+        _explain(node["name"], node["message"]) for node in failed if not node["is_finding"]
+    ]
     if failures:
         raise InputError("\n".join(dict.fromkeys(failures)))
-    return sorted(findings)
+    return sorted(node["name"] for node in failed)
 
 
 def _explain(node: str, message: str) -> str:

@@ -17,7 +17,7 @@ from attrition.errors import InputError
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write.  [default: RESULTS/report.html]",
+    help="The file to write.  [default: RESULTS/report.html, or from Spark ./report.html]",
 )
 @click.option(
     "--workbook",
@@ -27,17 +27,32 @@ from attrition.errors import InputError
 def report(results: Path, out: Path | None, workbook: Path | None) -> None:
     """Write the report from a RESULTS folder (default: ATTRITION_RESULTS, else results).
 
-    It is one HTML file that works offline. Nothing is built or fitted.
+    It is one HTML file that works offline. Nothing is built or fitted. RESULTS may also be the
+    folder in which Spark keeps the marts, such as spark-warehouse.
     """
+    from attrition.publish.spark_marts import copy_spark_marts, spark_schema
+    from attrition.publish.tables import DATABASE
+    from attrition.report.page import REPORT
+    from attrition.scratch import ScratchFolder
+
+    if (results / DATABASE).is_file():
+        _write(results / DATABASE, out or results / REPORT, workbook)
+    elif schema := spark_schema(results):
+        with ScratchFolder() as scratch:
+            copy_spark_marts(schema, scratch / DATABASE)
+            _write(scratch / DATABASE, out or Path(REPORT), workbook)
+    else:
+        raise InputError(
+            f"There is no {results / DATABASE}. `attrition run` and `dbt build` write it."
+        )
+
+
+def _write(database: Path, path: Path, workbook: Path | None) -> None:
     import duckdb
 
-    from attrition.publish.tables import DATABASE
-    from attrition.report.page import REPORT, write_report
+    from attrition.report.page import write_report
     from attrition.report.workbook import write_workbook
 
-    database, path = results / DATABASE, out or results / REPORT
-    if not database.is_file():
-        raise InputError(f"There is no {database}. `attrition run` and `dbt build` write it.")
     for option, file in (("--out", path), ("--workbook", workbook)):
         if file and file.resolve() == database.resolve():
             raise InputError(f"The report would replace {database}. Give {option} another file.")

@@ -66,6 +66,11 @@ def _add_workbook(results: Path) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A YAML file of attrition_ variables. Options override it.",
 )
+@click.option(
+    "--only",
+    type=click.Choice(list(declared("declared_domains")), case_sensitive=False),
+    help="Build one part, and its part of the report.",
+)
 @click.option("--as-of", metavar="DATE", help="The last day that counts.")
 @click.option("--grain", metavar="GRAIN", help="week, month, quarter or year.")
 @click.option("--horizon", metavar="N", help="Periods to forecast.")
@@ -111,6 +116,11 @@ def run(
         raise click.UsageError("--publish-schema needs --publish-url-env.")
     drafted = {} if config else _drafted_variables(options)
     variables = gather_variables(config, options, INPUTS, drafted)
+    if publish_url_env and variables.get("attrition_only"):
+        raise InputError(
+            "Publishing one part would drop the other parts' tables from your database. "
+            "Leave out --only or --publish-url-env."
+        )
     destination = Destination(publish_url_env, publish_schema) if publish_url_env else None
     if destination:
         destination.check()

@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 import signal
 import subprocess
@@ -13,6 +14,7 @@ import sqlalchemy as sa
 from click.testing import CliRunner
 
 from attrition.cli.main import main
+from attrition.cli.parsed_project import parsed_project
 from attrition.cli.variables import gather_variables
 from attrition.publish import results
 
@@ -40,6 +42,9 @@ def test_help_loads_nothing_heavy():
     [
         (None, ["--activity", "none.csv"], "attrition_activity: no file matches 'none.csv'"),
         (None, ["--activity", "a.csv", "--grain", "day"], "attrition_grain"),
+        (None, ["--activity", "a.csv", "--only", "audit"], "needs attrition_predictions or"),
+        (None, ["--only", "churn", "--publish-url-env", "BI_URL"], "would drop the other parts"),
+        ("attrition_only: all", [], "Choose from cohorts, subscriptions, forecast, churn, audit"),
         (None, ["--predictions", "a.csv"], "need attrition_models"),
         (None, ["--activity", "a.csv", "--out", "a.csv/results"], "a.csv/results: Not a directory"),
         ("attrition_activity: [", [], "not valid YAML"),
@@ -203,3 +208,55 @@ def test_results_are_replaced_whole_or_not_at_all(tmp_path, monkeypatch, warehou
         assert not db.sql("from duckdb_tables() where table_name like 'audit%'").fetchall()
     with (out / "csv/cohorts__panel.csv").open() as file:
         assert next(csv.DictReader(file))["segment"] == "'=1+1"
+
+
+def test_one_domain_is_built_with_its_notes_and_its_part_of_the_report(tmp_path, replay_sql):
+    orders = [
+        f"c{joined}-{n},{2023 + month // 12}-{month % 12 + 1:02}-01,{10 + n}"
+        for joined in range(15)
+        for n in range(12)
+        for month in range(joined, min(joined + n + 1, 15))
+    ]
+    file = tmp_path / "orders.csv"
+    file.write_text("\n".join(["customer_id,occurred_at,revenue", *orders]))
+
+    ran = attrition(tmp_path, "run", "--activity", file.name, "--only", "forecast")
+
+    assert ran.returncode == 0, ran.stderr
+    assert "Revenue ahead" in ran.stdout
+    assert "Warning" not in ran.stderr
+    marts = {path.stem for path in tmp_path.glob("results/csv/*")}
+    assert {"forecast__overall", "plan__responses", "cohorts__panel", "run__notes"} <= marts
+    assert not [name for name in marts if name.startswith(("churn", "customers", "subscriptions"))]
+    page = (tmp_path / "results/report.html").read_text("utf-8")
+    assert "Revenue ahead" in page
+    assert "How customers leave" not in page
+    total = "select sum(forecast) as total from forecast__overall"
+    whole = replay_sql({"attrition_activity": str(file)}).query(total).total[0]
+    with duckdb.connect(tmp_path / "results/attrition.duckdb", read_only=True) as db:
+        assert db.sql(total).fetchall() == [(pytest.approx(whole),)]
+        assert not db.sql("from run__notes where part like 'churn%'").fetchall()
+
+
+def test_a_parse_is_kept_until_the_code_or_a_setting_changes(tmp_path, monkeypatch):
+    monkeypatch.setenv("ATTRITION_CACHE", str(tmp_path / "cache"))
+    model = tmp_path / "models/a.sql"
+    model.parent.mkdir()
+    model.write_text("select 1")
+    parses = itertools.count()
+
+    def parse(path="may.csv", **keys):
+        variables = {"attrition_activity": {"path": path, **keys}}
+        return parsed_project(tmp_path, variables, lambda: next(parses))
+
+    assert [parse(), parse(), parse("june.csv"), parse(signals=["a"])] == [0, 0, 0, 1]
+    model.write_text("select 2")
+    assert [parse(), parse()] == [2, 2]
+    for kept in (tmp_path / "cache").iterdir():
+        kept.write_bytes(kept.read_bytes()[:2])
+    assert [parse(), parse()] == [3, 3]
+    for n in range(20):
+        parse(table=n)
+    assert len(list((tmp_path / "cache").iterdir())) == 8
+    monkeypatch.setenv("ATTRITION_CACHE", str(model / "cannot be made"))
+    assert [parse(), parse()] == [24, 25]

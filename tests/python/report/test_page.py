@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -176,3 +177,20 @@ def test_the_workbook_holds_the_marts_figures_and_keeps_text_as_text(demo, publi
         assert sum(row[3:9]) == pytest.approx(row[9])
     customer = book["Customers to contact"]["C2"]
     assert (customer.value, customer.data_type) == ("=1+1", "s")
+
+
+def test_the_marts_of_a_spark_build_give_the_same_report(demo, published, tmp_path, monkeypatch):
+    schema = tmp_path / "spark [1]/attrition.db"
+    for mart in demo.marts():
+        (schema / mart).mkdir(parents=True)
+        for half in (0, 1):
+            rows = published.sql(f"from {mart} where rowid % 2 = {half} order by hash(rowid)")
+            rows.write_parquet(str(schema / mart / f"part-{half}.snappy.parquet"))
+    monkeypatch.chdir(tmp_path)
+
+    result = CliRunner().invoke(main, ["report", "spark [1]", "--workbook", "report.xlsx"])
+
+    assert result.output == "report.html\nreport.xlsx\n"
+    assert Path("report.html").read_bytes() == (demo.folder / "results/report.html").read_bytes()
+    (schema / "run__notes/_delta_log").mkdir()
+    assert "not a plain Parquet table" in CliRunner().invoke(main, ["report", str(schema)]).output

@@ -1,13 +1,17 @@
 """All three domains on Spark, from one small and untidy set of files."""
 
+import re
 from datetime import date
+from functools import partial
 
 import duckdb
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from spark_builds import differences, row_differences, run_on_spark
 from subscriptions.subscription_files import simulated, simulated_invoices, simulated_payments
 
+from attrition.cli.main import main
 from attrition.ledger.checkpoint import RunningDigest
 from attrition.ledger.tables import entries_of
 from attrition.simulate.business import simulate_business
@@ -141,6 +145,17 @@ def test_from_files_to_mrr_and_the_ledger(build, variables, tmp_path):
 
 def test_spark_gives_duckdbs_tables(builds):
     assert differences(*builds) == [], builds[1].output
+
+
+def test_the_report_is_written_from_sparks_marts(builds, tmp_path):
+    on_duckdb, on_spark = builds
+    page = tmp_path / "report.html"
+    command = ["report", str(on_spark.folder / "tables"), "--out", str(page)]
+    assert CliRunner().invoke(main, command).output == f"{page}\n"
+    expected = (on_duckdb.folder / "results/report.html").read_text("utf-8")
+    # The charts' data is left out, as its last digits may differ.
+    words = partial(re.sub, r"(?s)<script.*?</script>", "")
+    assert words(page.read_text("utf-8")) == words(expected)
 
 
 def test_no_table_matches_by_being_empty(builds):

@@ -5,6 +5,8 @@
 {% set max_segments = 500 %}
 {% set unsuspected_segments = 50 %}
 {% set max_cells = 20000000 %}
+{% set other_column = 'Map `segment` to a column with fewer values, or write `segment: null` under '
+    ~ 'columns to have one segment.' %}
 
 with settings as (
     select * from {{ ref('attrition', 'settings') }}
@@ -70,11 +72,40 @@ counted_days as (
     group by dated_rows.input_name, dated_rows.source_name, dated_rows.segment, dated_rows.dated_on
 ),
 
+input_segments as (
+    select
+        input_name,
+        count(distinct segment) as segment_count,
+        min('"' || segment || '" in row ' || source_row || ' of ' || source_name) as example,
+        row_number() over (order by count(distinct segment) desc, input_name asc) as place,
+        case input_name
+            {% for name in ['activity', 'customers', 'subscriptions', 'cohorts'] %}
+                {% set columns = (attrition.input_config(name) or {}).get('columns') %}
+                {% set header = (columns is mapping and columns.get('segment')) or 'segment' %}
+                when 'attrition_{{ name }}' then {{ attrition.text_literal(header | string) }}
+            {% endfor %}
+        end as header
+    from counted_days
+    group by input_name
+),
+
+every_segment as (
+    select count(distinct segment) as segment_count from counted_days
+),
+
+-- The input with most of them is the one to put right.
 segments as (
     select
-        count(distinct segment) as segment_count,
-        min('"' || segment || '" in row ' || source_row || ' of ' || source_name) as example
-    from counted_days
+        every_segment.segment_count,
+        inputs.input_name || ': column "' || inputs.header || '" is taken as the segment, and has '
+        || inputs.segment_count || ' different values, such as ' || inputs.example
+        || case
+            when every_segment.segment_count > inputs.segment_count
+                then '. With those of the other inputs there are ' || every_segment.segment_count
+            else ''
+        end as finding
+    from every_segment
+    left join input_segments as inputs on inputs.place = 1
 ),
 
 -- Counted only where there are enough segments to suspect an id.
@@ -202,17 +233,15 @@ select
                 'attrition_grain: there are more than {{ max_periods }} ' || sizes.grain
                 || 's from ' || sizes.first_place || ' to ' || sizes.as_of
                 || '. Use a longer grain, or remove the earliest rows.'
-        when
-            segments.segment_count > {{ max_segments }}
-            or (
-                customers.customer_count > 0
-                and segments.segment_count > customers.customer_count / 2
-            )
+        when customers.customer_count between 1 and 2 * segments.segment_count - 1
             then
-                'The segment column looks like an id: it has ' || segments.segment_count
-                || ' values for ' || customers.customer_count || ' customers, such as '
-                || segments.example || '. Map segment to a column with at most '
-                || '{{ max_segments }} values, each shared by many customers.'
+                segments.finding || '. With only ' || customers.customer_count
+                || ' customers, that looks like an id. {{ other_column }}'
+        when segments.segment_count > {{ max_segments }}
+            then
+                segments.finding || '. The limit is {{ max_segments }}, since each segment is '
+                || 'forecast on its own. {{ other_column }} To compare many groups of customers, '
+                || 'list their column under attrition_breakdowns.'
         when segments.segment_count * power(sizes.period_count, 2) / 2 > {{ max_cells }}
             then
                 'attrition_grain: ' || segments.segment_count || ' segments over '

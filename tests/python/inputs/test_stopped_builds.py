@@ -45,7 +45,7 @@ CASES = {
             + "".join(f"{n},2024-01-01,s{n}\n" for n in range(60))
         },
         {},
-        'looks like an id: it has 60 values for 60 customers, such as "s0" in row 2 of',
+        "With only 60 customers, that looks like an id.",
     ),
     "too-many-periods": (
         {"activity": ORDERS + "".join(f"b,{year}-01-01,1\n" for year in range(1850, 2024, 10))},
@@ -88,6 +88,29 @@ def variables_of(case, folder):
 def test_the_cause_is_named(replay_sql, tmp_path, case):
     with pytest.raises(InputError, match=re.escape(CASES[case][2])):
         replay_sql(variables_of(case, tmp_path)).query("from inputs__reconciliation")
+
+
+@pytest.mark.parametrize(("stores", "listed"), [(501, 0), (300, 201)])
+def test_too_many_segments_are_refused_by_their_header(replay_sql, tmp_path, stores, listed):
+    orders, people = tmp_path / "orders.csv", tmp_path / "people.csv"
+    rows = (f"{n},2024-01-01,s{n % stores}\n" for n in range(2000))
+    orders.write_text("customer_id,occurred_at,Owner's store\n" + "".join(rows))
+    people.write_text("customer_id,segment\n" + "".join(f"p{n},t{n}\n" for n in range(listed)))
+    variables = {
+        "attrition_activity": {"path": str(orders), "columns": {"segment": "Owner's store"}}
+    }
+    with pytest.raises(InputError) as refusal:
+        replay_sql(variables | ({"attrition_customers": str(people)} if listed else {})).query(
+            "from data_extent"
+        )
+    said = str(refusal.value)
+    assert said.startswith(
+        'attrition_activity: column "Owner\'s store" is taken as the segment, and has '
+        f'{stores} different values, such as "s0" in row 2 of'
+    )
+    assert ("With those of the other inputs there are 501." in said) == bool(listed)
+    assert "The limit is 500" in said
+    assert "looks like an id" not in said
 
 
 @pytest.mark.parametrize("case", THROUGH_DBT)

@@ -8,6 +8,7 @@ select
     cycles.billing_interval,
     cycles.cycle_months,
     cycles.cycle_days,
+    {{ attrition.retry_days() }} + 1 as settling_days,
     cast(cycles.mrr as double) as mrr,
     cast(cycles.billed as double) as billed,
     cycles.starts_on,

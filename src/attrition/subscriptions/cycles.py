@@ -38,6 +38,7 @@ class Cycles:
     billing_interval: NDArray[np.object_]
     cycle_months: Integers
     cycle_days: Integers
+    settling_days: Integers  # So long after it was due, a missed renewal has been given up on.
     mrr: Floats
     billed: Floats
     starts_on: Integers

@@ -22,8 +22,6 @@ GUESS_RENEWALS = 20  # what that guess counts for against the rest of the compan
 # Prior standard deviations, in log odds. Businesses differ widely, their segments less so.
 BUSINESS_SPREAD, SEGMENT_SPREAD = 1.5, 0.5
 INTERVAL_SPREAD, TENURE_SPREAD, FLAG_SPREAD, AMOUNT_SPREAD = 0.7, 0.4, 0.35, 0.25
-# By then a renewal that was missed has been given up on, so stayers and leavers are both known.
-SETTLING_DAYS = 15
 # Usage is read this long before a past renewal, as a score reads it some weeks before the next.
 USAGE_LEAD_DAYS = 21
 HALF_LIFE_DAYS = 2 * DAYS_IN_YEAR  # a business changes, so older renewals count for less
@@ -83,9 +81,9 @@ class Hazard:
     ) -> Self:
         """From what was known at the end of `day`."""
         known = cycles.take(cycles.known_from <= day)
-        is_whole = known.has_left | (known.ends_on >= known.due_on - SETTLING_DAYS)
+        is_whole = known.has_left | (known.ends_on >= known.due_on - known.settling_days)
         rows = np.flatnonzero(
-            is_whole & (known.known_until <= day) & (known.due_on + SETTLING_DAYS <= day)
+            is_whole & (known.known_until <= day) & (known.due_on + known.settling_days <= day)
         )
         latest = np.sort(rows[np.argsort(known.due_on[rows], kind="stable")[-MOST_RENEWALS:]])
         settled = known.take(latest)

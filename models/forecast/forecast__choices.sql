@@ -12,13 +12,13 @@ strategies as (
     select * from {{ ref('attrition', 'forecast_grid__selection_strategies') }}
 ),
 
-winners as (
+guards as (
     select
         fit.segment,
-        fit.winner.metric,
-        fit.winner.guarded_ratios
+        fit.guard.metric,
+        fit.guard.guarded_ratios
     from fit
-    where fit.kind = 'winner'
+    where fit.kind = 'guard'
 ),
 
 chosen as (
@@ -37,9 +37,9 @@ select
     cast(coalesce(strategies.origins, 0) as integer) as origins,
     strategies.total_wape as loss,
     floors.total_wape as floor_loss,
-    cast(winners.guarded_ratios as bigint) as guarded_ratios
+    cast(guards.guarded_ratios as bigint) as guarded_ratios
 from chosen
-inner join winners on chosen.segment = winners.segment and chosen.metric = winners.metric
+inner join guards on chosen.segment = guards.segment and chosen.metric = guards.metric
 left join strategies
     on
         chosen.segment = strategies.segment

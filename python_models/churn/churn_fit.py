@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from attrition.churn.scoring import SCHEMA, score_segment
@@ -12,8 +13,10 @@ def model(dbt: Any, session: Any) -> Any:
     spans = dbt.ref("attrition", "churn_customer_spans")
     attributes = dbt.ref("attrition", "customer_attributes")
     purchases = dbt.ref("attrition", "customer_fit")
+    segments = dbt.ref("attrition", "churn_segments")
     given = dbt.ref("attrition", "settings")
     engine = engine_of(session, "Comparing churn models")
     settings = Settings.from_table(engine.fetch(given))
-    fit = by_segment(score_segment, SCHEMA, settings.signals)
+    score = partial(score_segment, segments=len(engine.fetch(segments)))
+    fit = by_segment(score, SCHEMA, settings.signals)
     return engine.spread(fit, SCHEMA, sample, weeks, spans, attributes, purchases, by="segment")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -21,6 +22,17 @@ def is_first_of(numbers: Integers) -> Flags:
     """The rows at which each of these sorted numbers, none of them negative, first stands."""
     is_first: Flags = np.diff(numbers, prepend=-1) > 0
     return is_first
+
+
+def rows_by(table: pa.Table | None, column: str) -> dict[str, pa.Table]:
+    """The rows of each value in a column, in the order of the values. None has no rows."""
+    if table is None:
+        return {}
+    ordered, found, first = table.sort_by(column), {}, 0
+    for each in ordered[column].value_counts().to_pylist():
+        found[each["values"]] = ordered.slice(first, each["counts"])
+        first += each["counts"]
+    return found
 
 
 def mean_row(rows: Floats) -> Floats:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy.stats import norm
+from scipy.special import ndtr, ndtri
 
 from attrition.arrays import Flags, Floats, Integers, row_blocks
 from attrition.churn.cox.fit import CoxFit, fit_cox
@@ -99,7 +99,7 @@ def estimate_effects(segment: Segment, settings: Settings) -> Iterator[Row]:
 
 
 def _is_unstable(ratio: Row) -> bool:
-    width = 2 * norm.isf(SIGNIFICANCE / 2) * ratio["standard_error"]
+    width = 2 * -ndtri(SIGNIFICANCE / 2) * ratio["standard_error"]
     return not max(abs(ratio["coefficient"]), width) <= np.log(LARGEST_FACTOR)
 
 
@@ -265,7 +265,7 @@ def _ratios(model: str, data: _Data, fit: CoxFit) -> Iterator[Row]:
             "standard_deviation": covariate.standard_deviation,
             "coefficient": coefficient,
             "standard_error": error,
-            "p_value": 2 * norm.sf(abs(coefficient) / error) if error > 0 else None,
+            "p_value": 2 * ndtr(-abs(coefficient) / error) if error > 0 else None,
             "customers": len(customers),
             "events": int(data.event.sum()),
         }

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+REASONS = 3  # given for each score
+
 # From the customer's value and the segment's median.
 Words = Callable[[Any, Any], str]
 

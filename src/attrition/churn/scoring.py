@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from attrition.arrays import Floats, Integers
 from attrition.churn import tenures
 from attrition.churn.design import Covariate
+from attrition.churn.meanings import REASONS
 from attrition.churn.panel import HORIZON_WEEKS, SNAPSHOT_TENURE, Cohort
 from attrition.churn.risk.comparison import (
     Trial,
@@ -27,9 +28,10 @@ from attrition.churn.risk.models import (
     landmark_task,
     snapshot_task,
 )
-from attrition.churn.risk.reasons import REASONS, main_reasons
+from attrition.churn.risk.reasons import main_reasons
 from attrition.churn.risk.sharing import hazard_factors
 from attrition.churn.segments import FEWEST_EVENTS, Row, Segment, note
+from attrition.small_segments import NOT_COMPARED, is_too_small_to_compare
 
 SEASON_WEEKS = 91  # A year, half a year to compare with it, and the horizon.
 # With no landmark to choose by, take the model that learns from every week.
@@ -78,32 +80,46 @@ SCHEMA = pa.schema(
 )
 
 
-def score_segment(segment: Segment, purchases: pa.Table | None = None) -> Iterator[Row]:
-    """`purchases` is customer_fit, whose chances are the scores where churn is inferred."""
+def score_segment(
+    segment: Segment, purchases: pa.Table | None = None, segments: int = 1
+) -> Iterator[Row]:
+    """`purchases` is customer_fit, whose chances are the scores where churn is inferred.
+
+    `segments` is how many there are in all.
+    """
     panel = segment.panel
     if segment.is_subscription:
         return
     if panel.customers_in(panel.event & panel.ended_by(0)) < FEWEST_EVENTS:
         return  # The hazard ratios' note covers it.
     if segment.own_segments is None:
-        yield from _compare_and_score(segment, purchases)
+        yield from _compare_and_score(segment, purchases, segments)
     else:
         # A shared model's comparisons and notes are of no one segment.
-        yield from (row for row in _compare_and_score(segment, purchases) if "customer_key" in row)
+        rows = _compare_and_score(segment, purchases, segments)
+        yield from (row for row in rows if "customer_key" in row)
 
 
-def _compare_and_score(segment: Segment, purchases: pa.Table | None) -> Iterator[Row]:
+def _compare_and_score(
+    segment: Segment, purchases: pa.Table | None, segments: int
+) -> Iterator[Row]:
     is_scoring = segment.is_scored is None or segment.is_scored.any()
     if segment.is_undated:
         yield from tenures.check_on_held_out_customers(segment)
         model, lesson, covariates = tenures.fit_tenures(segment, segment.panel.ended_by(0))
         yield from _scores(segment, tenures.MODEL, model, lesson.features, covariates)
         return
-    if segment.own_segments is None:
+    is_small = is_too_small_to_compare(len(segment.customer_keys), segments)
+    if is_small:
+        yield note(*NOT_COMPARED)
+    elif segment.own_segments is None:
         yield from compare_on_held_out_customers(segment)
-    winner = yield from compare_out_of_time(segment, purchases)
     if is_scoring:
+        # Even a small segment compares out of time here, since that chooses its model.
+        winner = yield from compare_out_of_time(segment, purchases)
         yield from score_today(segment, winner)
+    elif not is_small:
+        yield from compare_out_of_time(segment, purchases)
 
 
 def compare_on_held_out_customers(segment: Segment) -> Iterator[Row]:

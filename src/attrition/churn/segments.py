@@ -53,8 +53,7 @@ def split_segments(
         if is_inferred and not has_activity:
             continue
         keys = members["customer_key"].to_numpy(np.int64)
-        source = weeks if has_activity else spans
-        rows = source.filter(pc.is_in(source["customer_key"], pa.array(keys, pa.int32())))
+        rows = _rows_of(keys, weeks if has_activity else spans)
         views = [rows]
         if is_inferred:
             views = [rows.filter(pc.invert(rows[flag])) for flag in ("is_lapsed", "was_lapsed")]
@@ -78,6 +77,15 @@ def split_segments(
             is_scored=members["is_scored"].to_numpy(bool) if "is_scored" in members else None,
             own_segments=members["own_segment"].to_numpy(object) if is_shared else None,
         )
+
+
+def _rows_of(keys: Integers, table: pa.Table) -> pa.Table:
+    """Taking rows costs only those taken. A filter would pass over every column whole."""
+    batches = [
+        batch.take(np.flatnonzero(np.isin(batch["customer_key"].to_numpy(), keys, kind="table")))
+        for batch in table.to_batches()
+    ]
+    return pa.Table.from_batches(batches, table.schema)
 
 
 def by_segment(

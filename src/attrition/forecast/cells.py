@@ -6,24 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.arrays import Floats, Integers
+from attrition.arrays import Floats, Integers, rows_by
 from attrition.forecast.history import REVENUE, Contracted, History, LargeCustomer, Series
 from attrition.forecast.triangle import Triangle
-
-
-def split(table: pa.Table | None, column: str) -> dict[str, pa.Table]:
-    """The rows of each value in a column, in the order of the values."""
-    if table is None:
-        return {}
-    values = sorted(table[column].unique().to_pylist())
-    return {value: table.filter(pc.field(column) == value) for value in values}
 
 
 def read_history(cells: pa.Table, origin: int) -> tuple[History, list[str]]:
     """Also names the metrics of a ready-made triangle left out for having only age 0."""
     metrics, skipped = {}, []
     sizes = survivors = None
-    for metric, own in split(cells, "metric").items():
+    for metric, own in rows_by(cells, "metric").items():
         has_sizes = own["cohort_size"].null_count == 0
         if pc.max(own["age"]).as_py() == 0 and not has_sizes:
             skipped.append(metric)
@@ -45,14 +37,14 @@ def read_series(rows: pa.Table, absent: float) -> Series:
 
 
 def read_large_customers(rows: pa.Table | None) -> Iterator[LargeCustomer]:
-    for own in split(rows, "customer_id").values():
+    for own in rows_by(rows, "customer_id").values():
         cohort, large_since = (own[name][0].as_py() for name in ("cohort_index", "large_since"))
         yield LargeCustomer(cohort, large_since, read_series(own, 0.0))
 
 
 def read_contracts(rows: pa.Table | None, horizon: int) -> dict[tuple[str, int], Contracted]:
     contracts = {}
-    for metric, own in split(rows, "metric").items():
+    for metric, own in rows_by(rows, "metric").items():
         own = own.filter(pc.field("horizon") <= horizon)
         origins, steps = _whole(own, "origin_index"), _whole(own, "horizon") - 1
         cohorts = _real(own, "cohort_index")

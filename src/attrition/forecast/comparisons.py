@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
 
 from attrition.arrays import Floats
 from attrition.forecast.composition import chain_totals
 from attrition.forecast.grid.backtest import Backtest
-from attrition.forecast.grid.guard import count_outliers
 from attrition.forecast.grid.handover import METHODS, Handovers
 from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.grid.scores import (
@@ -25,7 +23,7 @@ from attrition.forecast.grid.selection import STRATEGIES, handover, handover_age
 from attrition.forecast.history import ACTIVE, PAYING, RATIOS, REVENUE, History, Plan
 from attrition.forecast.published.blend import CONTRACTS
 from attrition.forecast.published.outlook import Outlook
-from attrition.forecast.rows import Record, records
+from attrition.forecast.rows import Record, Rows, records
 from attrition.forecast.triangle import ratio
 
 WINDOWS = (3, 6, 12, 24, None)
@@ -40,18 +38,40 @@ class Comparisons:
 
     @classmethod
     def run(cls, history: History, plan: Plan, outlooks: Sequence[Outlook]) -> Self:
-        origins = [each.origin for each in outlooks]
-        backtests = {m: Backtest.run(each, origins, plan) for m, each in history.metrics.items()}
+        origins, floor = [each.origin for each in outlooks], plan.specifications[0]
+        swept = [floor.model_copy(update={"window_size": size}) for size in WINDOWS]
+        backtests: dict[str, Backtest] = {}
+        for metric, triangle in history.metrics.items():
+            is_repeat = metric == PAYING and history.all_pay
+            backtests[metric] = (
+                backtests[ACTIVE] if is_repeat else Backtest.run(triangle, origins, plan, swept)
+            )
         return cls(history, plan, backtests, outlooks)
 
-    def tables(self, segment: str) -> Iterator[pa.Table]:
+    def rows(self, segment: str) -> Iterator[Rows]:
         scored = [*self.strategies(), *self.handovers(), *self.windows(), *self.routes()]
+        yield self._scores(segment, scored)
+        yield records(segment, "winner", list(self.winners()))
+        yield records(segment, "family_win", list(self.family_wins()))
+
+    def against_floor(self, segment: str) -> Rows:
+        """The published forecast beside the floor, which needs no backtest of the grid."""
+        plan, scored = self.plan, []
+        for metric in self.outlooks[-1].weights:
+            for outlook in self.held_out:
+                triangle, origin = self.history.metrics[metric], outlook.origin
+                known, outcomes = triangle.as_of(origin), triangle.outcomes(origin, plan.horizon)
+                floor = forecast_grid(known, plan.specifications[:1], plan.horizon, plan.max_ratio)
+                paths = {"floor": floor[0], self._published_as(metric): outlook.cohorts[metric]}
+                for name, path in paths.items():
+                    scored.append(_row("strategy", metric, name, origin, score(path, outcomes)))
+        return self._scores(segment, scored)
+
+    def _scores(self, segment: str, scored: Sequence[Record]) -> Rows:
         for each in scored:
             ahead = each.get("horizon", self.plan.horizon)
             each["last_index"] = min(each["origin_index"] + ahead, self.history.origin)
-        yield records(segment, "score", [each for each in scored if each["cells"]])
-        yield records(segment, "winner", list(self.winners()))
-        yield records(segment, "family_win", list(self.family_wins()))
+        return records(segment, "score", [each for each in scored if each["cells"]])
 
     @property
     def held_out(self) -> Sequence[Outlook]:
@@ -107,18 +127,20 @@ class Comparisons:
                         yield _row("handover", metric, name, origin, sums) | {"switch_age": age}
 
     def windows(self) -> Iterator[Record]:
-        floor = self.plan.specifications[0]
-        swept = [floor.model_copy(update={"window_size": size}) for size in WINDOWS]
-        for metric, triangle in self.history.metrics.items():
-            for origin in (each.origin for each in self.outlooks[:-1]):
-                known = triangle.as_of(origin)
-                paths = forecast_grid(known, swept, self.plan.horizon, self.plan.max_ratio)
-                scores = score(paths, triangle.outcomes(origin, self.plan.horizon))
-                for place, size in enumerate(WINDOWS):
-                    for step in range(min(self.plan.horizon, triangle.origin - origin)):
-                        sums = scores[:, place, :, step : step + 1]
-                        row = _row("window", metric, str(size or "all"), origin, sums)
-                        yield row | {"window_size": size, "horizon": step + 1}
+        for metric, backtest in self.backtests.items():
+            for origin, scores in backtest.scores_beside.items():
+                passed = scores[..., : self.history.origin - origin].transpose(1, 2, 0).tolist()
+                for size, by_step in zip(WINDOWS, passed, strict=True):
+                    for step, sums in enumerate(by_step, 1):
+                        yield dict(zip(SUMS, sums, strict=True)) | {
+                            "comparison": "window",
+                            "metric": metric,
+                            "method": str(size or "all"),
+                            "origin_index": origin,
+                            "error_of_totals": abs(sums[ERROR]),
+                            "window_size": size,
+                            "horizon": step,
+                        }
 
     def routes(self) -> Iterator[Record]:
         listed = self.plan.specifications
@@ -162,7 +184,6 @@ class Comparisons:
                 "wape": errors[chosen],
                 "floor_wape": errors[0],
                 "handover_age": starts[band] if band < len(starts) else None,
-                "guarded_ratios": count_outliers(self.history.metrics[metric], self.plan.max_ratio),
             }
 
     def family_wins(self) -> Iterator[Record]:

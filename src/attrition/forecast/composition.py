@@ -9,7 +9,7 @@ from attrition.forecast.grid.paths import forecast_grid
 from attrition.forecast.history import History, Plan
 from attrition.forecast.methods.known import Known
 from attrition.forecast.specifications import Specification
-from attrition.forecast.triangle import Triangle, ratio
+from attrition.forecast.triangle import Triangle, ratio_or
 
 
 def chain_totals(
@@ -39,7 +39,7 @@ def chain_totals(
         )
     composed: dict[str, Floats] = {}
     for metric, (above, below) in known.derived.items():
-        first = np.nan_to_num(ratio(np.array(firsts[above]), np.array(firsts[below])))
+        first = ratio_or(np.array(firsts[above]), np.array(firsts[below]))
         rate = with_new_cohorts(metric, float(first), np.ones(plan.horizon))
         composed[above] = composed.get(below, direct[below]) * rate
     return {

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from attrition.arrays import rows_by
 from attrition.blas_threads import one_blas_thread
 from attrition.forecast import cells as reading
 from attrition.forecast.comparisons import Comparisons
@@ -29,12 +31,15 @@ from attrition.forecast.published.totals import (
     total_metrics,
     without_customer,
 )
-from attrition.forecast.rows import combine, note, problem, records
+from attrition.forecast.rows import Rows, combine, note, problem, records
 from attrition.forecast.specifications import read_specifications
 from attrition.forecast.tables import TotalTables, cohort_tables
+from attrition.progress import counted
 from attrition.settings import Settings
+from attrition.small_segments import NOT_COMPARED, is_too_small_to_compare
 
 
+@one_blas_thread()
 def fit_forecasts(
     cells: pa.Table,
     seed: pa.Table,
@@ -72,14 +77,14 @@ def fit_forecasts(
     if not histories:
         return combine(tables)
 
-    other = reading.split(other_revenue and other_revenue.filter(pc.field("is_complete")), "kind")
+    other = rows_by(other_revenue and other_revenue.filter(pc.field("is_complete")), "kind")
     guests = {
         name: reading.read_series(rows, 0.0)
-        for name, rows in reading.split(other.get("no_customer"), "segment").items()
+        for name, rows in rows_by(other.get("no_customer"), "segment").items()
     }
     earlier, unused = _read_earlier(other.get("earlier"), histories, guests, first_period, plan)
     tables += unused
-    large, contracted = (reading.split(each, "segment") for each in (large_customers, contracts))
+    large, contracted = (rows_by(each, "segment") for each in (large_customers, contracts))
     for name, history in histories.items():
         histories[name] = replace(
             history,
@@ -106,22 +111,23 @@ def fit_forecasts(
 
     joining = {name: made[now].outlook.new_customers for name, made in company.segments.items()}
     everyone = np.sum(list(joining.values()), axis=0)
-    for owner, each in totals.items():
+    for owner, each in counted(totals.items(), "totals"):
         new = everyone if owner is None else joining.get(owner, 0 * everyone)
         history = histories.get(owner or "", model)
         tables += TotalTables(owner, each, new, history, backtests, plan).tables()
-    describe = partial(_describe_segment, backtests=backtests, plan=plan)
+    describe = partial(_describe_segment, backtests=backtests, plan=plan, segments=len(histories))
     parts = [(name, histories[name], made) for name, made in company.segments.items()]
-    return combine([*tables, *spread(describe, parts), *retired_pin_notes(plan)])
+    tables += chain.from_iterable(spread(describe, parts))
+    return combine([*tables, *retired_pin_notes(plan)])
 
 
 def _read_segments(
     cells: pa.Table, now: int, first_seen: int
-) -> tuple[dict[str, History], list[pa.Table]]:
+) -> tuple[dict[str, History], list[Rows]]:
     """Those that can be forecast, and notes on the rest. The data begins in `first_seen`."""
     read = {
-        name: reading.read_history(own.filter(pc.field("is_complete")), now)
-        for name, own in reading.split(cells, "segment").items()
+        name: reading.read_history(own.filter(own["is_complete"]), now)
+        for name, own in rows_by(cells, "segment").items()
     }
     histories = {name: history for name, (history, _) in read.items() if history.metrics}
     first_origins = _first_origins(histories, first_seen)
@@ -185,7 +191,7 @@ def _read_earlier(
     guests: Mapping[str, Series],
     first_period: int,
     plan: Plan,
-) -> tuple[Series | None, list[pa.Table]]:
+) -> tuple[Series | None, list[Rows]]:
     """The earlier totals, or else a note on why they are not used."""
     own = [each.totals(REVENUE) for each in histories.values() if REVENUE in each.metrics]
     if rows is None or not own:
@@ -232,25 +238,30 @@ def _forecast_guests(
 
 
 def _describe_segment(
-    part: tuple[str, History, Mapping[int, Published]], backtests: Sequence[int], plan: Plan
-) -> pa.Table:
+    part: tuple[str, History, Mapping[int, Published]],
+    backtests: Sequence[int],
+    plan: Plan,
+    segments: int,
+) -> list[Rows]:
     """Its cohorts, the comparisons of methods and its notes."""
     segment, history, published = part
     replayed = [origin for origin in backtests if origin in published]
-    compared = [*testable(history, replayed), history.origin]
+    outlooks = [published[o].outlook for o in (*testable(history, replayed), history.origin)]
     with one_blas_thread():
-        comparisons = Comparisons.run(history, plan, [published[o].outlook for o in compared])
-        return combine(
-            [
-                *cohort_tables(segment, history, published, replayed),
-                *comparisons.tables(segment),
-                *_retention(segment, history),
-                *segment_notes(segment, history, published[history.origin], bool(replayed), plan),
-            ]
-        )
+        if history.sizes is not None and is_too_small_to_compare(history.sizes.sum(), segments):
+            floor = Comparisons(history, plan, {}, outlooks).against_floor(segment)
+            compared = [floor, note(segment, *NOT_COMPARED)]
+        else:
+            compared = list(Comparisons.run(history, plan, outlooks).rows(segment))
+        return [
+            *cohort_tables(segment, history, published, replayed, plan.max_ratio),
+            *compared,
+            *_retention(segment, history),
+            *segment_notes(segment, history, published[history.origin], bool(replayed), plan),
+        ]
 
 
-def _retention(segment: str, history: History) -> Iterator[pa.Table]:
+def _retention(segment: str, history: History) -> Iterator[Rows]:
     for metric in history.direct if history.sizes is None else history.direct[:1]:
         survivors = survivors_of(history, metric)
         fitted = survivors and BetaGeometric.fit(survivors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -89,7 +90,7 @@ class History:
     def origin(self) -> int:
         return next(iter(self.metrics.values())).origin
 
-    @property
+    @cached_property
     def first_period(self) -> int:
         """From here on, every metric has a cohort."""
         return max(self.metrics[metric].first_period for metric in self.direct)
@@ -100,25 +101,30 @@ class History:
 
     def totals(self, metric: str) -> Floats:
         """Sums over cohorts, from the metric's first period to the origin."""
-        if metric in self.filled:
-            return self.filled[metric]
-        triangle = self.metrics[metric]
-        return triangle.totals(np.arange(triangle.first_period, triangle.origin + 1))
+        return self.filled[metric] if metric in self.filled else self.metrics[metric].by_period
 
     def share_cohorts(self, *names: str) -> bool:
         """Whether these metrics are all there, over the same cohorts."""
-        return all(
-            name in self.metrics
-            and np.array_equal(self.metrics[name].births, self.metrics[names[0]].births)
-            for name in names
+        cohorts = {self._cohorts.get(name) for name in names}
+        return len(cohorts) == 1 and None not in cohorts
+
+    @cached_property
+    def _cohorts(self) -> dict[str, tuple[int, ...]]:
+        return {name: tuple(each.births.tolist()) for name, each in self.metrics.items()}
+
+    @cached_property
+    def all_pay(self) -> bool:
+        """As in a file of orders, where a fit of payers would only repeat that of the active."""
+        return self.share_cohorts(ACTIVE, PAYING) and np.array_equal(
+            self.metrics[ACTIVE].values, self.metrics[PAYING].values, equal_nan=True
         )
 
-    @property
+    @cached_property
     def derived(self) -> dict[str, tuple[str, str]]:
         """The ratios that can be had from their parts."""
         return {name: parts for name, parts in RATIOS.items() if self.share_cohorts(*parts)}
 
-    @property
+    @cached_property
     def direct(self) -> list[str]:
         derived = self.derived
         return [name for name in self.metrics if name not in derived]

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 
-import pyarrow as pa
-
 from attrition.forecast.history import RATIOS, REVENUE, History, Plan
 from attrition.forecast.origins import PERIODS_BEFORE_AN_ORIGIN
 from attrition.forecast.overrides import is_retired
 from attrition.forecast.published.blend import CONTRACTS
 from attrition.forecast.published.company import Published
-from attrition.forecast.rows import note
+from attrition.forecast.rows import Rows, note
 from attrition.forecast.tables import forecast_metrics
 
 
 def segment_notes(
     segment: str, history: History, now: Published, has_backtest: bool, plan: Plan
-) -> Iterator[pa.Table]:
+) -> Iterator[Rows]:
     outlook, metrics = now.outlook, forecast_metrics(now)
     known = next(iter(outlook.blends.values())).candidates.known
     whole = known.company or known
@@ -70,7 +68,7 @@ def segment_notes(
             )
 
 
-def retired_pin_notes(plan: Plan) -> Iterator[pa.Table]:
+def retired_pin_notes(plan: Plan) -> Iterator[Rows]:
     for metric, pin in sorted(plan.pins.items()):
         if is_retired(pin, plan):
             yield note(

@@ -1,7 +1,7 @@
 """The one table the fit returns: a `kind` for each row, and a struct column for each kind."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,6 +31,7 @@ KINDS = {
     "previous": _struct("metric", "origin_index horizon", f"{PARTS} next_cohort forecast"),
     "coverage": _struct("metric scope", "intervals below above"),
     "member": _struct("metric candidate", real="weight"),
+    "guard": _struct("metric", "guarded_ratios"),
     "retention": _struct("counted", real="alpha beta log_likelihood"),
     "score": _struct(
         "comparison metric method route",
@@ -39,7 +40,7 @@ KINDS = {
     ),
     "winner": _struct(
         "metric specification family basis estimator",
-        "window_size origins handover_age guarded_ratios",
+        "window_size origins handover_age",
         "wape floor_wape",
     ),
     "family_win": _struct("metric family", "first_age last_age wins"),
@@ -48,26 +49,25 @@ KINDS = {
 SCHEMA = pa.schema({"segment": pa.string(), "kind": pa.string(), **KINDS, "problem": pa.string()})
 
 
-def rows(segment: str | None, kind: str, columns: Mapping[str, Any]) -> pa.Table:
-    """Rows of one kind, from columns of equal length. NaN becomes null."""
+class Rows(NamedTuple):
+    segment: str | None
+    kind: str
+    values: pa.StructArray
+
+
+def rows(segment: str | None, kind: str, columns: Mapping[str, Any]) -> Rows:
+    """From columns of equal length. NaN becomes null."""
     fields = list(KINDS[kind])
     arrays = [pa.array(columns[field.name], field.type, from_pandas=True) for field in fields]
-    # Adding zero turns a negative zero into a plain one.
-    arrays = [pc.add(each, 0.0) if each.type == pa.float64() else each for each in arrays]
-    filled = pa.StructArray.from_arrays(arrays, fields=fields)
-    count = len(filled)
-    labels = [pa.repeat(pa.scalar(text, pa.string()), count) for text in (segment, kind)]
-    structs = [filled if name == kind else pa.nulls(count, each) for name, each in KINDS.items()]
-    return pa.Table.from_arrays([*labels, *structs, pa.nulls(count, pa.string())], schema=SCHEMA)
+    return Rows(segment, kind, pa.StructArray.from_arrays(arrays, fields=fields))
 
 
-def records(segment: str | None, kind: str, listed: Sequence[Record]) -> pa.Table:
+def records(segment: str | None, kind: str, listed: Sequence[Record]) -> Rows:
     """The same from one mapping a row. A field left out is null."""
-    names = [field.name for field in KINDS[kind]]
-    return rows(segment, kind, {name: [each.get(name) for each in listed] for name in names})
+    return Rows(segment, kind, pa.array(listed, KINDS[kind], from_pandas=True))
 
 
-def note(segment: str | None, reason: str, needed: str | None) -> pa.Table:
+def note(segment: str | None, reason: str, needed: str | None) -> Rows:
     return records(segment, "note", [{"reason": reason, "needed": needed}])
 
 
@@ -76,5 +76,25 @@ def problem(text: str) -> pa.Table:
     return pa.Table.from_pylist([{"kind": "problem", "problem": text}], SCHEMA)
 
 
-def combine(tables: Iterable[pa.Table]) -> pa.Table:
-    return pa.concat_tables([SCHEMA.empty_table(), *tables]).combine_chunks()
+def combine(pieces: Sequence[Rows]) -> pa.Table:
+    """A chunk for each kind, in which the other kinds' columns take next to no memory."""
+    tables = [SCHEMA.empty_table()]
+    for kind, struct in KINDS.items():
+        own = [each for each in pieces if each.kind == kind]
+        if count := sum(len(each.values) for each in own):
+            segments = [_repeated(each.segment, len(each.values)) for each in own]
+            # Adding zero turns a negative zero into a plain one.
+            fields = pa.concat_arrays([each.values for each in own]).flatten()
+            fields = [pc.add(each, 0.0) if each.type == pa.float64() else each for each in fields]
+            columns = {
+                "segment": pa.concat_arrays(segments),
+                "kind": _repeated(kind, count),
+                kind: pa.StructArray.from_arrays(fields, fields=list(struct)),
+            }
+            nulls = {f.name: pa.nulls(count, f.type) for f in SCHEMA if f.name not in columns}
+            tables.append(pa.table(columns | nulls, SCHEMA))
+    return pa.concat_tables(tables)
+
+
+def _repeated(text: str | None, count: int) -> pa.Array:
+    return pa.repeat(pa.scalar(text, pa.string()), count)

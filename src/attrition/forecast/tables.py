@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
-import pyarrow as pa
 
 from attrition.arrays import Floats
+from attrition.forecast.grid.guard import count_outliers
 from attrition.forecast.history import RATIOS, History, Plan
 from attrition.forecast.methods.simple import average_last_three, repeat_last_year
 from attrition.forecast.published.coherence import limit_bounds
@@ -14,7 +15,7 @@ from attrition.forecast.published.company import Published
 from attrition.forecast.published.estimates import COHORT, HORIZON, PERIOD
 from attrition.forecast.published.intervals import Estimate
 from attrition.forecast.published.totals import Totals
-from attrition.forecast.rows import Record, records, rows
+from attrition.forecast.rows import Record, Rows, records, rows
 from attrition.forecast.triangle import ratio
 
 PARTS = ("existing_cohorts", "new_cohorts", "without_customer", "next_cohort")
@@ -34,12 +35,18 @@ def forecast_metrics(published: Published) -> list[str]:
 
 
 def cohort_tables(
-    segment: str, history: History, published: Mapping[int, Published], backtests: Sequence[int]
-) -> Iterator[pa.Table]:
+    segment: str,
+    history: History,
+    published: Mapping[int, Published],
+    backtests: Sequence[int],
+    max_ratio: float,
+) -> Iterator[Rows]:
     now = published[history.origin]
     metrics, coverage = forecast_metrics(now), []
-    for origin in [each for each in (*backtests, history.origin) if each in published]:
-        made = {metric: published[origin].estimates[COHORT, metric] for metric in history.metrics}
+    for origin in (*backtests, history.origin):
+        # Bounds are slow to work out, and a backtest needs only those of periods that have passed.
+        steps = history.origin - origin or None
+        made = {m: published[origin].estimates[COHORT, m].first(steps) for m in history.metrics}
         cohorts = len(next(iter(made.values())).forecast)
         sizes = None if history.sizes is None else history.sizes[:cohorts, None]
         bounds = bounds_of(made, history, sizes)
@@ -64,6 +71,11 @@ def cohort_tables(
         for name, weight in weights.items()
     ]
     yield records(segment, "member", members)
+    guarded = [
+        {"metric": metric, "guarded_ratios": count_outliers(history.metrics[metric], max_ratio)}
+        for metric in now.outlook.weights
+    ]
+    yield records(segment, "guard", guarded)
 
 
 @dataclass(frozen=True)
@@ -75,7 +87,7 @@ class TotalTables:
     backtests: Sequence[int]
     plan: Plan
 
-    def tables(self) -> Iterator[pa.Table]:
+    def tables(self) -> Iterator[Rows]:
         now = self.history.origin
         listed: dict[str, list[Record]] = {"backtest": [], "coverage": []}
         for origin in (*self.backtests, now):
@@ -98,17 +110,14 @@ class TotalTables:
 
     def _periods(self, metric: str, origin: int, bounds: Floats | None) -> Iterator[Record]:
         made, parts = self.totals[metric].by_period[origin], self.totals[metric].parts[origin]
-        for step in np.flatnonzero(~np.isnan(made.forecast)):
-            lower, upper = (None, None) if bounds is None else bounds[:, step]
-            yield dict(zip(PARTS, parts[:, step], strict=True)) | {
-                "metric": metric,
-                "origin_index": origin,
-                "horizon": step + 1,
-                "forecast": made.forecast[step],
-                "lower_bound": lower,
-                "upper_bound": upper,
-                "actual": made.actual[step],
-            }
+        columns = dict(zip(PARTS, parts, strict=True))
+        columns |= {"forecast": made.forecast, "actual": made.actual}
+        if bounds is not None:
+            columns["lower_bound"], columns["upper_bound"] = bounds
+        for step, values in enumerate(np.array([*columns.values()]).T.tolist(), 1):
+            row = dict(zip(columns, values, strict=True))
+            if not isnan(row["forecast"]):
+                yield row | {"metric": metric, "origin_index": origin, "horizon": step}
 
     def _totals(self, metric: str, now: int, bounds: Floats) -> Iterator[Record]:
         for row in self._periods(metric, now, bounds):
@@ -126,7 +135,7 @@ class TotalTables:
         last_three = average_last_three(known, horizon)
         last_year = repeat_last_year(known, horizon, self.plan.per_year)
         for row in self._periods(metric, origin, bounds):
-            if not np.isnan(row["actual"]):
+            if not isnan(row["actual"]):
                 step = row["horizon"] - 1
                 yield row | {"last_three": last_three[step], "last_year": last_year[step]}
 

@@ -1,6 +1,7 @@
 """The history of one metric, by cohort and age."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -28,25 +29,38 @@ class Triangle:
         values[row, age[known]] = value[known]
         return cls(values, births, is_opening[known][first_cell], origin)
 
-    @property
+    @cached_property
     def ages(self) -> Integers:
         """Each cohort's age at the origin."""
         return self.origin - self.births
 
-    @property
+    @cached_property
     def first_period(self) -> int:
         """The earliest period with a reading. Cohorts can be older than that."""
         first_ages = np.argmax(~np.isnan(self.values), axis=1)
         return int((self.births + first_ages).min(initial=self.origin))
 
-    @property
+    @cached_property
     def opening_end(self) -> int:
         """The last period whose arrivals may be older than the data: at least the first one."""
         return int(self.births[self.is_opening].max(initial=self.first_period))
 
-    @property
+    @cached_property
     def peak(self) -> float:
-        return float(np.nanmax(np.abs(self.values), initial=0))
+        return float(np.fmax.reduce(np.abs(self.values), axis=None, initial=0))
+
+    @cached_property
+    def latest(self) -> Floats:
+        """[cohort, 1]: the readings at the origin."""
+        return self.at(self.ages[:, None])
+
+    @cached_property
+    def by_period(self) -> Floats:
+        """Sums over cohorts from the first period to the origin, NaN if any reading is unknown."""
+        ages = np.arange(self.first_period, self.origin + 1) - self.births[:, None]
+        sums: Floats = np.where(ages >= 0, self.at(ages), 0).sum(axis=0)
+        sums.flags.writeable = False
+        return sums
 
     def as_of(self, origin: int) -> "Triangle":
         """The observability rule: drop every cohort and reading that came after `origin`."""
@@ -72,12 +86,22 @@ class Triangle:
         return self.at(ages[:, None] + np.arange(1, horizon + 1))
 
     def totals(self, periods: Integers) -> Floats:
-        """Sums over cohorts, NaN for a period in which the reading of any cohort is unknown."""
-        ages = periods - self.births[:, None]
-        sums = np.where(ages >= 0, self.at(ages), 0).sum(axis=0)
-        return np.where((periods >= self.first_period) & (periods <= self.origin), sums, np.nan)
+        """The same sums in any periods, NaN outside those."""
+        inside = (periods >= self.first_period) & (periods <= self.origin)
+        return np.where(inside, self.by_period[(periods - self.first_period) * inside], np.nan)
 
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:
     """Divide, giving NaN wherever the denominator is not positive."""
     return numerator / np.where(denominator > 0, denominator, np.nan)
+
+
+def ratio_or(numerator: Floats, denominator: Floats, otherwise: float = 0) -> Floats:
+    """Divide, giving `otherwise` wherever there is no finite ratio."""
+    divided = ratio(numerator, denominator)
+    return np.where(np.isfinite(divided), divided, otherwise)
+
+
+def or_zero(values: Floats) -> Floats:
+    """Zero for NaN. On small arrays, `np.nan_to_num` and `np.nansum` take several times as long."""
+    return np.where(np.isnan(values), 0.0, values)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.churn.risk.reasons import REASONS
+from attrition.churn.meanings import REASONS
 from attrition.churn.segments import Row
 from attrition.forecast.origins import needed_origins
 from attrition.progress import counted

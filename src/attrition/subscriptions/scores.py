@@ -6,9 +6,9 @@ from datetime import date, timedelta
 import numpy as np
 
 from attrition.arrays import Floats, Integers, is_first_of, mean_row
+from attrition.churn.meanings import REASONS
 from attrition.churn.panel import HORIZON_WEEKS
 from attrition.churn.risk.concordance import concordance
-from attrition.churn.risk.reasons import REASONS
 from attrition.churn.segments import FEWEST_EVENTS, Row
 from attrition.subscriptions.cycles import NEVER, Cycles
 from attrition.subscriptions.outlook import (

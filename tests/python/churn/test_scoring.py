@@ -170,3 +170,17 @@ def test_attributes_become_numbers_or_levels_against_the_commonest():
         "seats = (missing)": "against the median",
     }
     assert design.dropped == {"planet": "constant"}
+
+
+def test_among_many_segments_a_small_one_keeps_its_scores():
+    segment = simulate(450, passing_trouble)
+    few, many = (list(score_segment(segment, segments=count)) for count in (10, 11))
+    for kind in ("score", "earlier_score", "backtest"):
+        assert len(table(few, kind))
+        assert table(many, kind).equals(table(few, kind))
+    assert set(table(few, "comparison").split) == {"by_customer", "out_of_time"}
+    assert set(table(many, "comparison").split) == {"out_of_time"}
+
+    scored_elsewhere = replace(segment, is_scored=np.zeros(450, bool))
+    [note] = score_segment(scored_elsewhere, segments=11)
+    assert note["needed"] == "500 customers, or at most 10 segments"

@@ -9,6 +9,7 @@ from sklearn.linear_model import PoissonRegressor
 from attrition.forecast.history import History
 from attrition.forecast.models.arrivals import forecast_arrivals
 from attrition.forecast.models.glm import Design, Term, fit_glm
+from attrition.forecast.models.information import Cells, root_of_inverse
 from attrition.forecast.models.sbg import BetaGeometric
 from attrition.forecast.published.combination import weigh
 from attrition.forecast.published.intervals import Estimate, calibrate
@@ -30,6 +31,30 @@ def test_with_fixed_priors_the_regression_is_ridge_poisson():
     covariance = slopes @ np.linalg.inv(information) @ slopes.T
     noise = np.diag(expected.reshape(3, 5).sum(axis=0))
     assert_allclose(fit.total_covariance(fit.means()), covariance + noise, rtol=0.01, atol=0.01)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_summed_tables_give_the_products_of_the_design_matrix(seed):
+    random = np.random.default_rng(seed)
+    row, period = np.nonzero(random.random((7, 9)) < 0.5)
+    levels = random.permutation([row, period, np.abs(period - row)])
+    bases = [np.hstack([np.eye(12), random.normal(size=(12, 2)), 2 * np.eye(12)]) for _ in levels]
+    matrix = np.hstack([basis[at] for basis, at in zip(bases, levels, strict=True)])
+    cells, weights = Cells(row, 8, levels, bases), random.random(len(row))
+    assert sorted(cells.informed) == list(np.flatnonzero(matrix.any(axis=0)))
+
+    matrix, by_row = matrix[:, cells.informed], cells.sum_by_row(weights)
+    information, coupling = cells.information(weights, by_row)
+    assert_allclose(information, (matrix.T * weights) @ matrix, atol=1e-12)
+    assert_allclose(coupling, (matrix.T * weights) @ np.eye(8)[row], atol=1e-12)
+    assert_allclose(cells.score(weights, by_row), weights @ matrix, atol=1e-12)
+    coefficients = random.normal(size=matrix.shape[1])
+    assert_allclose(cells.predict(coefficients, by_row), matrix @ coefficients + by_row[row])
+
+
+def test_a_matrix_that_rounding_left_singular_still_has_an_inverse():
+    root = root_of_inverse(np.ones((2, 2)))
+    assert np.ones(2) @ root.T @ root @ np.ones(2) == pytest.approx(1, rel=0.01)
 
 
 @pytest.mark.parametrize("segment", ["high_end", "regular"])

@@ -6,7 +6,8 @@ from forecast.forecast_cases import cells_of, fit, forecast, from_square, of_kin
 from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_limits
 
-from attrition.forecast.rows import SCHEMA
+from attrition import small_segments
+from attrition.forecast.rows import KINDS, SCHEMA
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -226,3 +227,27 @@ def test_the_order_in_which_handovers_are_written_changes_nothing():
         # The oldest cohort keeps its active customers, and so its revenue.
         oldest = by_cohort(result, "revenue", 3)[0]
         assert_allclose(oldest, simulate(0, 10, 400)["revenue"][0, 9])
+
+
+def test_among_many_segments_a_small_one_loses_only_its_comparisons(monkeypatch):
+    sizes = {"large": 200, "small": 20}
+    cells = pa.concat_tables(renamed(cells_of(simulate(0, 7, n)), s) for s, n in sizes.items())
+    few = fit(cells, horizon=2)
+    monkeypatch.setattr(small_segments, "MANY_SEGMENTS", 1)
+    many = fit(cells, horizon=2)
+    for kind in KINDS.keys() - {"score", "winner", "family_win", "note"}:
+        assert of_kind(many, kind).equals(of_kind(few, kind))
+    assert set(of_kind(many, "winner").segment) == {"large"}
+    notes = of_kind(many, "note")
+    assert list(notes.segment[notes.reason.str.startswith("Too few customers")]) == ["small"]
+
+    # What forecast__choices reads stays.
+    before, after = (
+        of_kind(each, "score").query("segment == 'small'").set_index(["metric", "origin_index"])
+        for each in (few, many)
+    )
+    assert set(after.method) == {"floor", "combined"}
+    for method, kept in after.groupby("method"):
+        full = before[(before.comparison == "strategy") & (before.method == method)]
+        assert set(kept.index) == {each for each in full.index if each[0] not in RATIOS}
+        assert_allclose(kept.error_of_totals, full.error_of_totals[kept.index])

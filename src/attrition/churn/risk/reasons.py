@@ -10,11 +10,10 @@ from scipy.special import logit
 
 from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.design import Covariate
-from attrition.churn.meanings import TENURE, meaning_of
+from attrition.churn.meanings import REASONS, TENURE, meaning_of
 from attrition.churn.risk.learners import Features
 from attrition.churn.risk.models import RiskModel
 
-REASONS = 3
 # Below this factor on the odds a theme is not worth a mention.
 LEAST_ODDS_RATIO = 1.1
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from sklearn import config_context
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_score
 from threadpoolctl import ThreadpoolController
@@ -99,13 +100,18 @@ def fit_centres(points: Floats, k: int) -> Floats:
     # With few starts, stability would measure the luck of the start as much as the data.
     model = KMeans(min(k, len(distinct)), n_init=_STARTS, random_state=0)
     # Threads would add their partial sums in a varying order.
-    with _thread_pools().limit(limits=1, user_api="openmp"):
+    one_thread = _thread_pools().limit(limits=1, user_api="openmp")
+    with one_thread, config_context(assume_finite=True, skip_parameter_validation=True):
         centres: Floats = model.fit(distinct, sample_weight=copies).cluster_centers_
     return centres
 
 
 def _stability(points: Floats, labels: Integers, k: int) -> float:
-    random = np.random.default_rng(k)
-    samples = (random.choice(points, len(points)) for _ in range(_BOOTSTRAPS))
-    refits = (nearest(points, fit_centres(sample, k)) for sample in samples)
-    return float(np.mean([adjusted_rand_score(labels, refit) for refit in refits]))
+    """Once the floor is out of reach, the most that it could still have come to."""
+    random, agreements = np.random.default_rng(k), np.ones(_BOOTSTRAPS)
+    for number in range(_BOOTSTRAPS):
+        refit = nearest(points, fit_centres(random.choice(points, len(points)), k))
+        agreements[number] = adjusted_rand_score(labels, refit)
+        if agreements.mean() < STABILITY_FLOOR:
+            break
+    return float(agreements.mean())

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.arrays import Flags
+from attrition.arrays import Flags, rows_by
 from attrition.churn.routes.clustering import Clustering, cluster, nearest
 from attrition.churn.routes.features import Levels, find_traits
 from attrition.churn.routes.naming import name_routes
@@ -29,11 +29,10 @@ SCHEMA = pa.schema(
 def fit_routes(levels: pa.Table, directions: pa.Table) -> pa.Table:
     """One row for each customer in `levels` whose segment has a stable clustering."""
     tables = [SCHEMA.empty_table()]
-    for segment in counted(sorted(levels["segment"].unique().to_pylist()), "segments"):
-        is_own = pc.field("segment") == segment
-        own = levels.filter(is_own).sort_by("customer_key")
+    for segment, rows in counted(rows_by(levels, "segment").items(), "segments"):
+        own = rows.sort_by("customer_key")
         customers = own.filter(pc.field("measure") == "active_days")
-        measures = _measures(own, directions.filter(is_own))
+        measures = _measures(own, directions.filter(pc.field("segment") == segment))
         is_inferred = customers["is_inferred"][0].as_py()
         if found := find_routes(measures, customers["is_learnt_from"].to_numpy(), is_inferred):
             routes, clustering = found
@@ -67,8 +66,7 @@ def _measures(levels: pa.Table, directions: pa.Table) -> dict[str, Levels]:
         for row in directions.to_pylist()
     }
     measures = {}
-    for measure in sorted(levels["measure"].unique().to_pylist()):
-        rows = levels.filter(pc.field("measure") == measure)
+    for measure, rows in rows_by(levels, "measure").items():
         means = ("weeks", "overall", "baseline", "recent", "latest")
         measures[measure] = Levels(
             rows["measure_name"][0].as_py().replace("_", " "),

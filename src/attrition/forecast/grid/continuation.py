@@ -1,9 +1,12 @@
 """Carrying a path on where a specification has no evidence, as at ages nobody has reached."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
 from attrition.arrays import Floats, Integers
-from attrition.forecast.triangle import Triangle
+from attrition.forecast.triangle import Triangle, or_zero
 
 SMOOTHED_PERIODS = 4
 REMEMBERED_PERIODS = 24
@@ -19,25 +22,41 @@ def mature_decay(triangle: Triangle) -> float:
     return float((after / before) ** (1 / lag)) if after < before else 1.0
 
 
-def fill_gaps(paths: Floats, triangle: Triangle) -> None:
-    """Replace NaN in [..., cohort, horizon] with the path's smoothed level, decayed."""
-    decay = mature_decay(triangle)
-    past_ages = triangle.ages[:, None] + np.arange(1 - REMEMBERED_PERIODS, 1)
-    level = _smooth(triangle.at(past_ages), past_ages, np.full(len(past_ages), np.nan), decay)
-    has_gap = np.isnan(paths).any(axis=-1)
-    cohort = np.nonzero(has_gap)[-1]
-    gapped = np.asfortranarray(paths[has_gap])
-    _smooth(gapped, triangle.target_ages(paths.shape[-1])[cohort], level[cohort], decay)
-    paths[has_gap] = np.nan_to_num(gapped)
+@dataclass(frozen=True)
+class Continuation:
+    """A cohort's level decays each period, and moves part of the way to any reading."""
+
+    triangle: Triangle
+    decay: float
+    levels: Floats  # at the origin; NaN with no recent reading
+
+    @classmethod
+    def of(cls, triangle: Triangle) -> Self:
+        decay = mature_decay(triangle)
+        ages = triangle.ages[:, None] + np.arange(1 - REMEMBERED_PERIODS, 1)
+        readings = triangle.at(ages)
+        is_read = ~np.isnan(readings)
+        # The first reading sets the level. Each is then worn down by every later period.
+        weights = np.where(is_read.cumsum(axis=1) == 1, 1, _weights(ages)) * is_read
+        lasting = (decay * (1 - weights[:, :0:-1])).cumprod(axis=1)[:, ::-1]
+        parts = weights * or_zero(readings)
+        levels = (parts[:, :-1] * lasting).sum(axis=1) + parts[:, -1]
+        return cls(triangle, decay, np.where(is_read.any(axis=1), levels, np.nan))
+
+    def fill_gaps(self, paths: Floats) -> None:
+        """Replace NaN in [..., cohort, horizon] with the path's smoothed level, decayed."""
+        has_gap = np.isnan(paths).any(axis=-1)
+        cohort = np.nonzero(has_gap)[-1]
+        gapped, level = np.ascontiguousarray(paths[has_gap].T), self.levels[cohort]
+        weights = _weights(self.triangle.target_ages(len(gapped))).T[:, cohort]
+        for values, is_gap, weight in zip(gapped, np.isnan(gapped), weights, strict=True):
+            level *= self.decay
+            np.copyto(values, level, where=is_gap)
+            level = np.where(np.isnan(level), values, level + weight * (values - level))
+        paths[has_gap] = or_zero(gapped).T
 
 
-def _smooth(paths: Floats, ages: Integers, level: Floats, decay: float) -> Floats:
-    """Smooth along each row, filling its gaps in place, and return the final level."""
-    # Age 1 gets full weight: age 0, when everyone is active, says little about later ages.
-    weights = 1 / np.clip(ages, 1, SMOOTHED_PERIODS)
-    for step in range(paths.shape[1]):
-        level = level * decay
-        value = np.where(np.isnan(paths[:, step]), level, paths[:, step])
-        paths[:, step] = value
-        level = np.where(np.isnan(level), value, level + weights[:, step] * (value - level))
-    return level
+def _weights(ages: Integers) -> Floats:
+    """Age 1 gets full weight: age 0, when everyone is active, says little about later ages."""
+    weights: Floats = 1 / np.minimum(np.maximum(ages, 1), SMOOTHED_PERIODS)
+    return weights

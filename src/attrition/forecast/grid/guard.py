@@ -1,14 +1,12 @@
 """The guard on decay ratios."""
 
-import numpy as np
-
 from attrition.arrays import Flags, Floats
 from attrition.forecast.triangle import Triangle
 
 
 def is_outlier(current: Floats, previous: Floats, max_ratio: float) -> Flags:
     """A rebound from a near-dead period, which would multiply the rest of a chained path."""
-    return current > max_ratio * np.where(previous > 0, previous, np.nan)
+    return (previous > 0) & (current > max_ratio * previous)
 
 
 def count_outliers(triangle: Triangle, max_ratio: float) -> int:

@@ -48,12 +48,12 @@ class Handovers:
 
     def _pooled(self, age: int) -> float:
         """One rate for all ages past the switch."""
-        before = np.nansum(self.evidence.denominators[age + 1 :])
-        return float(np.nansum(self.evidence.numerators[age + 1 :]) / before) if before else 1.0
+        after, before = (each[age + 1 :].sum() for each in self.evidence.pairs)
+        return float(after / before) if before else 1.0
 
     @staticmethod
     def _at_switch(triangle: Triangle, path: Floats, age: int) -> Floats:
         """[cohort, 1]: the forecast at that age, or the last reading of an older cohort."""
-        from_now = np.hstack([triangle.at(triangle.ages[:, None]), path])
-        step = np.clip(age - triangle.ages, 0, path.shape[1])
-        return np.take_along_axis(from_now, step[:, None], axis=1)
+        steps = age - triangle.ages
+        at_switch = path[np.arange(len(path)), (steps - 1).clip(0, path.shape[1] - 1)]
+        return np.where(steps[:, None] > 0, at_switch[:, None], triangle.latest)

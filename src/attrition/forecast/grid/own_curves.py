@@ -54,7 +54,7 @@ class OwnCurve:
             from_x, from_y = self.mean_x, self.mean_y
         elif basis == "decay":
             last_age = self.triangle.ages[:, None]
-            from_x, from_y = _axis(last_age, self.is_power), _log(self.triangle.at(last_age))
+            from_x, from_y = _axis(last_age, self.is_power), _log(self.triangle.latest)
         else:
             # The best line that passes through the reading at age 0.
             from_x, from_y = np.zeros(1), _log(self.triangle.values[:, :1])

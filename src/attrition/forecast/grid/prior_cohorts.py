@@ -1,6 +1,7 @@
 """Forecasts from what other cohorts did at the same age."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,12 +14,11 @@ from attrition.forecast.triangle import Triangle, ratio
 
 @dataclass(frozen=True)
 class Evidence:
-    """One basis's readings as [age, rank]: the latest cohort first, padded with NaN."""
+    """One basis's readings by age, the latest cohort first, with what each is a ratio to."""
 
-    ratios: Floats
-    # Sums can hold a pair whose own ratio is undefined, so they are ranked separately.
-    numerators: Floats
-    denominators: Floats
+    values: Floats
+    bases: Floats
+    usable: Flags
 
     @classmethod
     def gather(cls, triangle: Triangle, basis: Basis, max_ratio: float) -> Self:
@@ -27,67 +27,77 @@ class Evidence:
         if basis == "level":
             bases = np.ones_like(values)
         elif basis == "survival":
-            bases = np.broadcast_to(values[:1], values.shape)
+            bases = values[:1].repeat(len(values), axis=0)
         else:
-            bases = np.vstack([np.full_like(values[:1], np.nan), values[:-1]])
+            bases = np.concatenate([np.full_like(values[:1], np.nan), values[:-1]])
             usable &= (values >= 0) & ~is_outlier(values, bases, max_ratio)
-        (ratios,) = _pack(usable & (bases > 0), ratio(values, bases))
-        # Returns after an empty period stay in the sums, or thin cohorts could only shrink.
-        numerators, denominators = _pack(usable & (bases >= 0), values, bases)
-        return cls(ratios, numerators, denominators)
+        return cls(values, bases, usable)
+
+    @cached_property
+    def pairs(self) -> list[Floats]:
+        """Numerators and denominators as [age, rank], padded with zeros.
+
+        A return after an empty period has no ratio, but without it thin cohorts could only shrink.
+        """
+        keep = self.usable & (self.bases >= 0)
+        return _pack(keep.sum(axis=1), self.values[keep], self.bases[keep])
+
+    @cached_property
+    def _ratios(self) -> tuple[Floats, Integers]:
+        """As [age, rank], padded with zeros; and how many there are at each age."""
+        keep = self.usable & (self.bases > 0)
+        counts = keep.sum(axis=1)
+        return _pack(counts, self.values[keep] / self.bases[keep])[0], counts
 
     def counts(self, window: int | None) -> Floats:
         """The number of cohorts behind the estimate at each age."""
-        counts: Floats = (~np.isnan(self.ratios[:, :window])).sum(axis=1, dtype=float)
+        counts: Floats = np.minimum(self._ratios[1], float(window or np.inf))
         return counts
 
     def estimate(self, estimator: Estimator, window: int | None) -> Floats:
         """One value for each age, NaN where no cohort gives evidence."""
-        ratios = self.ratios[:, :window]
-        if estimator == "latest":
-            return ratios[:, 0]
         if estimator == "pooled":
-            return ratio(
-                np.nansum(self.numerators[:, :window], axis=1),
-                np.nansum(self.denominators[:, :window], axis=1),
-            )
-        counts = self.counts(window)
-        if estimator == "median":
-            middle = np.column_stack([(counts - 1) // 2, counts // 2]).astype(int)
-            median: Floats = np.take_along_axis(np.sort(ratios), middle, axis=1).mean(axis=1)
-            return median
+            return ratio(*(each[:, :window].sum(axis=1) for each in self.pairs))
+        ratios, counts = self._ratios[0][:, :window], self.counts(window)
+        if estimator == "latest":
+            return np.where(counts > 0, ratios[:, 0], np.nan)
         if estimator == "mean":
-            return ratio(np.nansum(ratios, axis=1), counts)
+            return ratio(ratios.sum(axis=1), counts)
         weights = counts[:, None] - np.arange(ratios.shape[1])
-        return ratio(np.nansum(ratios * weights, axis=1), counts * (counts + 1) / 2)
+        if estimator == "median":
+            ranked, ages = np.sort(np.where(weights > 0, ratios, np.nan)), np.arange(len(counts))
+            count = counts.astype(int)
+            median: Floats = (ranked[ages, (count - 1) // 2] + ranked[ages, count // 2]) / 2
+            return median
+        return ratio((ratios * weights).sum(axis=1), counts * (counts + 1) / 2)
 
 
 def at_ages(by_age: Floats, ages: Integers) -> Floats:
     """Look up a curve, with NaN past its end."""
-    return np.append(by_age, np.nan)[np.minimum(ages, len(by_age))]
+    return np.concatenate([by_age, [np.nan]]).take(ages, mode="clip")
 
 
 def project(
     triangle: Triangle, basis: Basis, by_age: Floats, horizon: int, max_ratio: float
 ) -> Floats:
     """[cohort, horizon]: apply an estimated curve to each cohort, NaN where it cannot be."""
+    if basis == "decay":
+        by_age = np.where(by_age > max_ratio, np.nan, by_age)
     path = at_ages(by_age, triangle.target_ages(horizon))
     path[triangle.is_opening] = np.nan
     if basis == "survival":
         anchor = triangle.values[:, :1]
         return path * np.where(anchor > 0, anchor, np.nan)
     if basis == "decay":
-        last = triangle.at(triangle.ages[:, None])
-        path[is_outlier(path, np.ones(1), max_ratio)] = np.nan
+        last = triangle.latest
         path = path.cumprod(axis=1) * np.where(last > 0, last, np.nan)
     return path
 
 
-def _pack(keep: Flags, *tables: Floats) -> list[Floats]:
-    """Move the kept entries of each row to its front."""
-    counts = keep.sum(axis=1)
+def _pack(counts: Integers, *kept: Floats) -> list[Floats]:
+    """Tables whose rows each begin with so many of the kept entries."""
     front = np.arange(counts.max(initial=1)) < counts[:, None]
-    packed = [np.full(front.shape, np.nan) for _ in tables]
-    for target, table in zip(packed, tables, strict=True):
-        target[front] = table[keep]
+    packed = [np.zeros(front.shape) for _ in kept]
+    for table, entries in zip(packed, kept, strict=True):
+        table[front] = entries
     return packed

@@ -3,7 +3,7 @@
 import numpy as np
 
 from attrition.arrays import Floats, Integers
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import or_zero, ratio_or
 
 SUMS = (
     "cells",
@@ -13,7 +13,7 @@ SUMS = (
     "error",
     "absolute_actual",
 )
-ABSOLUTE_ERROR, ERROR, ABSOLUTE_ACTUAL = map(SUMS.index, SUMS[3:])
+CELLS, ZERO_CELLS, PERCENTAGE_ERROR, ABSOLUTE_ERROR, ERROR, ABSOLUTE_ACTUAL = range(len(SUMS))
 MONTHS_AT_BAND_STARTS = (0, 3, 6, 9, 12, 18, 24, 36)
 
 
@@ -28,10 +28,17 @@ def score(forecasts: Floats, outcomes: Floats, groups: Floats | None = None) -> 
     `groups` is [group, cohort], 1 for a member. Without it all cohorts are one group.
     """
     groups = np.ones((1, len(outcomes))) if groups is None else groups
-    known, size = ~np.isnan(outcomes), np.abs(np.nan_to_num(outcomes))
+    known, actual = ~np.isnan(outcomes), or_zero(outcomes)
+    size = np.abs(actual)
+    sums = np.empty((len(SUMS), *forecasts.shape[:-2], len(groups), outcomes.shape[-1]))
+    sums[CELLS], sums[ZERO_CELLS] = groups @ known, groups @ (known & (size == 0))
+    sums[ABSOLUTE_ACTUAL] = groups @ size
     # A ratio has no forecast while its denominator has always been zero; that counts as 0.
-    errors = (np.nan_to_num(forecasts) - np.nan_to_num(outcomes)) * known
-    absolute = np.abs(errors)
-    percentage = absolute * np.nan_to_num(ratio(np.ones(1), size))
-    cells = (known, known & (size == 0), percentage, absolute, errors, size)
-    return np.stack(np.broadcast_arrays(*(groups @ each for each in cells)))
+    errors = or_zero(forecasts)
+    errors -= actual
+    errors *= known
+    sums[ERROR] = groups @ errors
+    sums[ABSOLUTE_ERROR] = groups @ np.abs(errors, out=errors)
+    errors *= ratio_or(np.ones(1), size)
+    sums[PERCENTAGE_ERROR] = groups @ errors
+    return sums

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from attrition.arrays import Floats
 from attrition.forecast.history import History, Plan
@@ -28,9 +29,8 @@ class Known:
     history: History  # without gaps, giant orders and dominant customers
     plan: Plan
     stage: Stage
-    arrivals: Arrivals
     first_value: float  # at age 0, for each unit of a new cohort's size
-    model: Projection
+    fit: Callable[[], tuple[Arrivals, Projection]]  # slow, so called only once it is needed
     past: Past | None  # None where totals are unknown, or are no guide
     company: "Known | None"  # the same of all segments together, if this is one of several
     is_borrowed: bool  # the arrivals and the model are shares of the company's
@@ -38,6 +38,18 @@ class Known:
     @property
     def triangle(self) -> Triangle:
         return self.history.metrics[self.metric]
+
+    @property
+    def arrivals(self) -> Arrivals:
+        return self._fitted[0]
+
+    @property
+    def model(self) -> Projection:
+        return self._fitted[1]
+
+    @cached_property
+    def _fitted(self) -> tuple[Arrivals, Projection]:
+        return self.fit()
 
 
 Forecaster = Callable[[Known], Floats | None]

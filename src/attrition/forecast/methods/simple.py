@@ -4,7 +4,7 @@ import numpy as np
 
 from attrition.arrays import Floats
 from attrition.forecast.methods.known import Known
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import ratio_or
 
 NEW_LEVEL = 0.25  # of the larger year; a change this steady is seldom luck
 
@@ -31,7 +31,7 @@ def likeness_to_last_year(known: Known) -> float:
     if len(totals) < per_year + count:
         return 1.0
     recent, before = totals[-count:], totals[-count - per_year : -per_year]
-    changes = np.nan_to_num(ratio(recent - before, np.maximum(np.abs(recent), np.abs(before))))
+    changes = ratio_or(recent - before, np.maximum(np.abs(recent), np.abs(before)))
     return float(np.exp(-((max(changes.min(), -changes.max(), 0) / NEW_LEVEL) ** 2)))
 
 

@@ -5,6 +5,7 @@ effects of the period added, and every effect smoothed by a prior.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from attrition.arrays import Flags, Floats, Integers
 from attrition.forecast.models import terms
 from attrition.forecast.models.arrivals import Arrivals
 from attrition.forecast.models.glm import FREE_SD, Design, Fit, Term, fit_glm
-from attrition.forecast.triangle import Triangle, ratio
+from attrition.forecast.triangle import Triangle, ratio_or
 
 YEARS_READ = 4  # older readings would weigh under a quarter, and slow the fit
 FEWEST_PERIODS_READ = 12  # or yearly data would show too few ages
@@ -35,6 +36,13 @@ class Projection:
     cell_uncertainty: Floats  # [cohort, horizon]
     covariance: Floats  # [horizon, horizon], of totals over existing and new cohorts
     new_variance: Floats  # [horizon], of the new cohorts' part alone
+
+    @cached_property
+    def deviations(self) -> Floats:
+        """[2, horizon]: of the existing cohorts' part, and of the new ones'."""
+        of_existing = np.maximum(self.covariance.diagonal() - self.new_variance, 0)
+        deviations: Floats = np.sqrt([of_existing, np.abs(self.new_variance)])
+        return deviations
 
 
 def project_apc(
@@ -91,7 +99,7 @@ def project_apc(
     ahead = ahead * np.concatenate([np.ones(existing), arrivals.sizes])[:, None]
     covariance = fit.total_covariance(ahead)
     totals = ahead.sum(axis=0)
-    shared = np.nan_to_num(ratio(np.diag(covariance) - fit.dispersion * totals, totals**2))
+    shared = ratio_or(np.diag(covariance) - fit.dispersion * totals, totals**2)
     first_noise = np.diag(_first_noise(triangle, exposure) * arrivals.sizes)
     of_arrivals = by_arrival.T @ arrivals.covariance @ by_arrival + first_noise
     of_new = fit.total_covariance(ahead * (births > triangle.origin)[:, None]) + of_arrivals
@@ -101,7 +109,7 @@ def project_apc(
         arrivals.sizes @ by_arrival,
         arrivals.sizes[0] * by_arrival[0],
         fit.dispersion,
-        np.maximum(shared, 0) + fit.row_variance[:existing, None],
+        np.maximum(shared, 0) + fit.doubt.row_variance[:existing, None],
         covariance + of_arrivals,
         np.diag(of_new),
     )
@@ -116,7 +124,7 @@ def _early_refunds(values: Floats, ages: Integers, exposure: Floats) -> Floats:
     count = int(ages.max()) + 1
     refunded = np.bincount(ages[known], np.minimum(values[known], 0), count).astype(float)
     exposed = np.bincount(ages[known], exposure[known], count).astype(float)
-    refunds: Floats = np.nan_to_num(ratio(refunded, exposed))[np.maximum(ages, 0)] * exposure
+    refunds: Floats = ratio_or(refunded, exposed)[np.maximum(ages, 0)] * exposure
     return refunds
 
 

@@ -6,11 +6,12 @@ Newton steps (Schall's method), so an absent season fades away and a strong one 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.linalg import block_diag, inv
 
 from attrition.arrays import Floats, Integers
+from attrition.forecast.models.information import Cells, cross, root_of_inverse, squared_lengths
 
 MAX_STEPS = 30  # most fits settle in under ten
 TOLERANCE = 2e-3  # of the fitted total: far below any forecast's error
@@ -42,8 +43,29 @@ class Design:
     terms: Sequence[Sequence[Term]]  # for each axis
     row_sd: Floats  # NaN where the variance is shared and learned
 
+    @cached_property
     def bases(self) -> list[Floats]:
         return [np.hstack([term.basis for term in terms]) for terms in self.terms]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """The covariance of the coefficients and the row effects."""
+
+    informed: Integers  # the coefficients that any known cell bears on
+    root: Floats  # theirs is root.T @ root
+    variances: Floats  # of every coefficient
+    row_variance: Floats  # of the row effects, given the coefficients
+    row_slopes: Floats  # [row, informed coefficient]: how far a row effect gives way to each
+
+    def of_sums(self, slopes: Floats, by_row: Floats) -> Floats:
+        """The covariance of sums that move by [sum, coefficient] and [sum, row]."""
+        whitened = (slopes[:, self.informed] - by_row @ self.row_slopes) @ self.root.T
+        unseen = self.variances.copy()
+        unseen[self.informed] = 0
+        apart = (slopes * unseen) @ slopes.T + (by_row * self.row_variance) @ by_row.T
+        covariance: Floats = whitened @ whitened.T + apart
+        return covariance
 
 
 @dataclass(frozen=True)
@@ -53,9 +75,7 @@ class Fit:
     coefficients: list[Floats]  # for each term, in the design's order
     row_effects: Floats
     dispersion: float  # a cell's variance over its mean
-    covariance: Floats  # of the terms' coefficients
-    row_variance: Floats  # of the row effects, given those coefficients
-    row_slopes: Floats  # [row, coefficient]: how far a row effect gives way to each
+    doubt: Doubt
 
     def means(self) -> Floats:
         parts = zip(self.effects, self.design.levels, strict=True)
@@ -74,11 +94,10 @@ class Fit:
         count = means.shape[1]
         column = np.broadcast_to(np.arange(count), means.shape).ravel()
         slopes = [
-            _cross(column, at[:, -count:].ravel(), means.ravel(), count, len(basis)) @ basis
-            for at, basis in zip(self.design.levels, self.design.bases(), strict=True)
+            cross(column, at[:, -count:].ravel(), means.ravel(), count, len(basis)) @ basis
+            for at, basis in zip(self.design.levels, self.design.bases, strict=True)
         ]
-        net = np.hstack(slopes) - means.T @ self.row_slopes
-        covariance: Floats = net @ self.covariance @ net.T + (means.T * self.row_variance) @ means
+        covariance = self.doubt.of_sums(np.hstack(slopes), means.T)
         return covariance + np.diag(self.dispersion * means.sum(axis=0))
 
 
@@ -87,11 +106,10 @@ def fit_glm(
 ) -> Fit:
     """Fit the cells that are not NaN. None is negative, and at least one is positive."""
     known = ~np.isnan(values)
-    row, y = np.nonzero(known)[0], values[known]
-    weight = np.broadcast_to(weights, values.shape)[known]
-    levels, bases = [at[known] for at in design.levels], design.bases()
-    basis = block_diag(*bases)
-    edges = np.cumsum([0, *map(len, bases)])
+    y, weight = values[known], np.broadcast_to(weights, values.shape)[known]
+    levels = [at[known] for at in design.levels]
+    cells = Cells(np.nonzero(known)[0], len(values), levels, design.bases)
+    informed = cells.informed  # The rest, such as those of future periods, keep their priors.
     terms = [term for axis in design.terms for term in axis]
     term_of = np.repeat(np.arange(len(terms)), [term.basis.shape[1] for term in terms])
     in_term = np.eye(len(terms))[:, term_of]
@@ -102,88 +120,71 @@ def fit_glm(
     has_outliers = np.concatenate([np.arange(t.basis.shape[1]) < t.outliers for t in terms])
 
     centres = np.array([term.mean for term in terms])[term_of]
-    expected = np.split(basis @ centres, edges[1:-1])
-    predictor = design.offset[known] + sum(e[at] for e, at in zip(expected, levels, strict=True))
-    start = np.log(weight @ y / (weight @ np.exp(predictor)))
-    predictor = predictor + start
     coefficients, row_effects = np.zeros(len(term_of)), np.zeros(len(values))
+    predictor = design.offset[known] + cells.predict(centres[informed], row_effects)
+    total = weight @ y
+    start = np.log(total / (weight @ np.exp(predictor)))
+    predictor += start
+    mean = np.exp(predictor)
     # Starting loose keeps a large effect from being pinned on the wrong term for good.
     scales = np.where(is_learned, LOOSE_START, 1) * guesses
     variances = scales[term_of]
     row_prior = np.where(is_shared, ROW_SD, design.row_sd) ** 2
     guessed_noise = GUESSED_NOISE**2 * float(y.mean())
-    noise = dispersion or guessed_noise + float(
-        weight @ (y - np.exp(predictor)) ** 2 / (weight @ y)
-    )
+    noise = dispersion or guessed_noise + float(weight @ (y - mean) ** 2 / total)
 
     for steps in range(MAX_STEPS):
-        mean = np.exp(predictor)
-        precision, residual = weight * mean / noise, weight * (y - mean) / noise
+        trust = weight / noise
+        precision, residual = trust * mean, trust * (y - mean)
         # Row effects touch only their own cells, so they are solved for apart from the rest.
-        row_variance = 1 / (np.bincount(row, precision, len(values)) + 1 / row_prior)
-        coupling = np.hstack(
-            [
-                _cross(row, at, precision, len(values), len(each)) @ each
-                for at, each in zip(levels, bases, strict=True)
-            ]
-        )
-        row_slopes = coupling * row_variance[:, None]
-        hessian = _information(levels, bases, precision) - coupling.T @ row_slopes
-        hessian[np.diag_indices_from(hessian)] += 1 / variances
-        # Exactly symmetric, so that scipy takes the quicker Cholesky route.
-        covariance: Floats = inv((hessian + hessian.T) / 2, check_finite=False)
+        row_precision, row_residual = cells.sum_by_row(precision), cells.sum_by_row(residual)
+        row_variance = 1 / (row_precision + 1 / row_prior)
+        hessian, coupling = cells.information(precision, row_precision)
+        # A matrix times its own transpose takes half the work of any other product.
+        halved = coupling * np.sqrt(row_variance)
+        hessian -= halved @ halved.T
+        hessian.flat[:: len(hessian) + 1] += 1 / variances[informed]
+        root = root_of_inverse(hessian)
+        doubts = variances.copy()
+        doubts[informed] = np.einsum("rc,rc->c", root, root)
 
-        by_level = [np.bincount(at, residual, len(b)) for at, b in zip(levels, bases, strict=True)]
-        score = np.concatenate(by_level) @ basis - coefficients / variances
-        row_score = np.bincount(row, residual, len(values)) - row_effects / row_prior
-        step = covariance @ (score - row_score @ row_slopes)
-        row_step = row_variance * row_score - row_slopes @ step
-        moved = np.split(basis @ step, edges[1:-1])
-        change = row_step[row] + sum(e[at] for e, at in zip(moved, levels, strict=True))
-        damping = LARGEST_STEP / max(np.abs(change).max(), LARGEST_STEP)
-        coefficients, row_effects = coefficients + damping * step, row_effects + damping * row_step
-        predictor = predictor + damping * change
-        if mean @ np.abs(change) < TOLERANCE * mean.sum() and steps > 2:
+        score = cells.score(residual, row_residual) - (coefficients / variances)[informed]
+        row_alone = row_variance * (row_residual - row_effects / row_prior)
+        step = root @ (score - coupling @ row_alone) @ root
+        row_step = row_alone - row_variance * (step @ coupling)
+        change = cells.predict(step, row_step)
+        moved = np.abs(change)
+        damping = LARGEST_STEP / max(moved.max(), LARGEST_STEP)
+        coefficients[informed] += damping * step
+        row_effects += damping * row_step
+        if steps > 2 and mean @ moved < TOLERANCE * mean.sum():
             break
+        predictor += damping * change
+        mean = np.exp(predictor)
 
-        measured = in_term @ (1 - np.diag(covariance) / variances)
-        unsure = row_variance + np.einsum("rc,rc->r", row_slopes @ covariance, row_slopes)
+        measured = in_term @ (1 - doubts / variances)
+        unsure = row_variance * (1 + squared_lengths(root, halved))
         rows_measured = 1 - unsure / row_prior
-        squares = coefficients**2 * (scales[term_of] / variances)
-        learned = _variance(in_term @ squares, measured, guesses)
+        squares = coefficients**2
+        learned = _variance(in_term @ (squares * (scales[term_of] / variances)), measured, guesses)
         scales = np.where(is_learned, np.minimum(learned, largest), guesses)
-        own = TAIL_DEGREES * scales[term_of] + coefficients**2 + np.diag(covariance)
+        own = TAIL_DEGREES * scales[term_of] + squares + doubts
         variances = np.where(has_outliers, own / (TAIL_DEGREES + 1), scales[term_of])
         row_prior[is_shared] = _variance(
             (row_effects[is_shared] ** 2).sum(), rows_measured[is_shared].sum(), ROW_SD**2
         )
         if dispersion is None:
             spare = max(len(y) - measured.sum() - rows_measured.sum(), 0)
-            seen = weight @ (y - np.exp(predictor)) ** 2 / (weight @ y)
+            seen = weight @ (y - mean) ** 2 / total
             noise = float((len(y) * seen + guessed_noise) / (spare + 1))
 
-    coefficients, row_effects = centres + coefficients, row_effects + start
-    effects = np.split(basis @ coefficients, edges[1:-1])
+    coefficients += centres
     by_term = [coefficients[term_of == place] for place in range(len(terms))]
-    return Fit(design, effects, by_term, row_effects, noise, covariance, row_variance, row_slopes)
+    by_axis = np.split(coefficients, np.cumsum([each.shape[1] for each in design.bases])[:-1])
+    effects = [basis @ each for basis, each in zip(design.bases, by_axis, strict=True)]
+    doubt = Doubt(informed, root, doubts, row_variance, (coupling * row_variance).T)
+    return Fit(design, effects, by_term, row_effects + start, noise, doubt)
 
 
 def _variance(squares: Floats, measured: Floats, guess: Floats | float) -> Floats:
     return (squares + GUESS_WEIGHT * guess) / (np.maximum(measured, 0) + GUESS_WEIGHT)
-
-
-def _information(levels: Sequence[Integers], bases: Sequence[Floats], precision: Floats) -> Floats:
-    """X'WX from tables of summed weights, without ever forming X."""
-    blocks: dict[tuple[int, int], Floats] = {}
-    for i, (at, basis) in enumerate(zip(levels, bases, strict=True)):
-        blocks[i, i] = (basis.T * np.bincount(at, precision, len(basis))) @ basis
-        for j in range(i):
-            table = _cross(at, levels[j], precision, len(basis), len(bases[j]))
-            blocks[i, j] = basis.T @ (table @ bases[j])
-            blocks[j, i] = blocks[i, j].T
-    return np.block([[blocks[i, j] for j in range(len(bases))] for i in range(len(bases))])
-
-
-def _cross(first: Integers, second: Integers, weight: Floats, rows: int, columns: int) -> Floats:
-    sums = np.bincount(first * columns + second, weight, rows * columns)
-    return np.asarray(sums, dtype=float).reshape(rows, columns)

@@ -50,7 +50,7 @@ class Structure:
 
 
 def forecast_structure(series: Floats, horizon: int, per_year: int, stage: Stage) -> Structure:
-    series = series[-int(np.clip(YEARS_READ * per_year, FEWEST_READ, MOST_READ)) :]
+    series = series[-min(max(YEARS_READ * per_year, FEWEST_READ), MOST_READ) :]
     began = int(np.argmax(series != 0))
     if (series[began:] > 0).all():
         # The zeros before a launch or a paywall are no part of a trend.
@@ -62,11 +62,11 @@ def forecast_structure(series: Floats, horizon: int, per_year: int, stage: Stage
     roots = 2 * (np.sign(lifted) * np.sqrt(np.abs(lifted)) - 1)
 
     # The start of a Cholesky factor is that of a shorter series, so one serves a year of lengths.
-    whiteners = _whiteners(-(-seen // per_year) * per_year, per_year)[:, :seen, :seen]
+    whiteners, log_scales = _whiteners(-(-seen // per_year) * per_year, per_year)
+    whiteners = whiteners[:, :seen, :seen]
     surprises = whiteners @ roots
     odds = CHANGING_ODDS if stage in (Stage.GROWING, Stage.CLOSED) else SETTLED_ODDS
-    fits = np.log(np.einsum("mii->mi", whiteners)).sum(axis=1) - (surprises**2).sum(axis=1) / 2
-    fits += np.repeat(np.log([np.prod(each) for each in product(*odds)]), len(NOISES))
+    fits = log_scales[:, :seen].sum(axis=1) - (surprises**2).sum(axis=1) / 2 + _log_odds(odds)
     weights = np.exp(fits - fits.max())
     weights /= weights.sum()
 
@@ -103,7 +103,13 @@ def _has_ended(series: Floats, per_year: int) -> bool:
     return bool(is_unbroken and was_open and len(series) - last >= quarter)
 
 
-@lru_cache(maxsize=8)
+@lru_cache
+def _log_odds(odds: tuple[tuple[float, ...], ...]) -> Floats:
+    """Of each mix."""
+    return np.repeat(np.log([np.prod(each) for each in product(*odds)]), len(NOISES))
+
+
+@lru_cache(maxsize=24)  # every segment asks for the same lengths in turn
 def _parts(count: int, per_year: int) -> Floats:
     """[part, period, period]: covariances in the order of `_MIXES`, for a deviation of 1."""
     steps = np.arange(count)
@@ -125,7 +131,12 @@ def _parts(count: int, per_year: int) -> Floats:
 
 
 @lru_cache(maxsize=12)
-def _whiteners(count: int, per_year: int) -> Floats:
-    """[mix, period, period]: what turns a series of that mix into independent standard draws."""
-    factors = np.linalg.cholesky(np.tensordot(_MIXES, _parts(count, per_year), 1))
-    return np.tril(np.linalg.inv(factors)).astype(float)
+def _whiteners(count: int, per_year: int) -> tuple[Floats, Floats]:
+    """[mix, period, period]: what turns a series of that mix into independent standard draws.
+
+    Also the logarithms of their diagonals.
+    """
+    whiteners = np.tensordot(_MIXES, _parts(count, per_year), 1)
+    for each in whiteners:  # One at a time, since together they take 56 MB at the weekly grain.
+        each[:] = np.tril(np.linalg.inv(np.linalg.cholesky(each)))
+    return whiteners, np.log(np.einsum("mii->mi", whiteners))

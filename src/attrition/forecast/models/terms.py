@@ -1,5 +1,7 @@
 """The shapes that effects may take, and how large each is guessed to be, in logs."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from attrition.arrays import Floats, Integers
@@ -13,6 +15,8 @@ CATCH_UP_HALF_LIFE_YEARS = 1 / 3  # most customers who will return do so within 
 FASTER_WAVES = (2, 6)  # cycles a year at which one band of the season ends
 AGES_WITH_OWN_EFFECT = 60  # each costs a coefficient, and older ages have few readings
 RENEWAL_SD = 0.1  # without annual plans, an anniversary matters little
+
+_remembered = lru_cache(maxsize=64)  # every metric and segment asks for the same shapes in turn
 
 
 def constant(count: int) -> Term:
@@ -32,6 +36,7 @@ def drift(periods: Integers, per_year: int, sd: float, knots_per_year: int = 12)
     return Term(ramps * np.sqrt(spacing / per_year), sd)
 
 
+@_remembered
 def spells(count: int, per_year: int, sd: float) -> Term:
     """Good and bad times, which pass."""
     spacing = max(per_year // 12, 1)
@@ -44,6 +49,7 @@ def line(count: int, per_year: int, sd: float) -> Term:
     return Term((np.arange(count)[:, None] - count / 2) / per_year, sd)
 
 
+@_remembered
 def trend(count: int, per_year: int, sd: float) -> Term:
     """Growth of about `sd` a year, whose rate wanders and is expected to fade."""
     spacing = max(per_year // 4, 1)
@@ -70,6 +76,7 @@ def catch_up(periods: Integers, triangle: Triangle, per_year: int, mean: float) 
     return Term(share[:, None], 0.5, is_learned=False, mean=mean)
 
 
+@_remembered
 def ageing(
     count: int, opening_periods: int, per_year: int, is_count: bool, renewal_sd: float
 ) -> list[Term]:

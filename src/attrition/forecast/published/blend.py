@@ -9,7 +9,7 @@ from attrition.forecast.history import Contracted
 from attrition.forecast.published.candidates import Candidates
 from attrition.forecast.published.combination import COHORTS, Weights, average, rivals
 from attrition.forecast.published.reconciliation import scale_to, share_out
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import ratio_or
 
 CONTRACTS = "contracts"
 
@@ -32,29 +32,29 @@ class Blend:
 
     def moved_to(self, total: Floats) -> "Blend":
         """Existing and new cohorts give way in proportion to the model's doubt about each."""
-        model = self.candidates.known.model
-        parts = np.stack([self.cells.sum(axis=0), self.new_cohorts])
-        of_existing = np.maximum(np.diag(model.covariance) - model.new_variance, 0)
-        existing, new = share_out(total, parts, np.sqrt([of_existing, np.abs(model.new_variance)]))
+        parts = np.array([self.cells.sum(axis=0), self.new_cohorts])
+        existing, new = share_out(total, parts, self.candidates.known.model.deviations)
         return replace(self, cells=scale_to(existing, self.cells), new_cohorts=new)
 
 
 def blend_methods(candidates: Candidates, weights: Weights, is_pinned: bool) -> Blend:
     model, past = candidates.known.model, candidates.known.past
     cells = average(candidates.cells, weights.cells)
-    plain = _blend(candidates, weights.published, cells, model.new_cohorts, model.covariance)
     if past is None or (is_pinned and COHORTS in weights.totals):
-        return plain
-    totals = rivals(candidates, weights.cells)
+        return _blend(candidates, weights.published, cells, model.new_cohorts, model.covariance)
+    summed = cells.sum(axis=0) + model.new_cohorts
+    totals = rivals(candidates, summed)
     total = average(totals, weights.totals)
     # Each model's own doubt, and then how far the methods disagree.
-    held_back = np.nan_to_num(ratio(totals[COHORTS], plain.total), nan=1).clip(0, 1)
+    held_back = ratio_or(totals[COHORTS], summed, 1).clip(0, 1)
     of_cohorts = weights.totals.get(COHORTS, 0)
-    covariance = of_cohorts * model.covariance * np.outer(held_back, held_back)
+    covariance = of_cohorts * model.covariance * (held_back[:, None] * held_back)
     covariance += (1 - of_cohorts) * past.structure.covariance
-    for name in [name for name in weights.totals if name in totals]:
-        covariance += weights.totals[name] * np.outer(totals[name] - total, totals[name] - total)
-    return _blend(candidates, plain.weights, cells, model.new_cohorts, covariance).moved_to(total)
+    if names := [name for name in weights.totals if name in totals]:
+        departures = np.array([totals[name] for name in names]) - total
+        covariance += (departures.T * [weights.totals[name] for name in names]) @ departures
+    blend = _blend(candidates, weights.published, cells, model.new_cohorts, covariance)
+    return blend.moved_to(total)
 
 
 def blend_pinned(candidates: Candidates, pin: str, cells: Floats) -> Blend:
@@ -74,8 +74,8 @@ def blend_contracts(candidates: Candidates, contracted: Contracted) -> Blend:
 
 def period_and_running(covariance: Floats) -> tuple[Floats, Floats]:
     """The variance of each period, and of the sum up to it."""
-    running = np.diag(covariance.cumsum(axis=0).cumsum(axis=1))
-    return np.maximum(np.diag(covariance), 0), np.maximum(running, 0)
+    running = covariance.cumsum(axis=0).cumsum(axis=1).diagonal()
+    return np.maximum(covariance.diagonal(), 0), np.maximum(running, 0)
 
 
 def _blend(

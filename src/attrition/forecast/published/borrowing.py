@@ -6,7 +6,7 @@ from attrition.arrays import Floats
 from attrition.forecast.methods.known import Known
 from attrition.forecast.models.apc import Projection
 from attrition.forecast.models.arrivals import Arrivals
-from attrition.forecast.triangle import Triangle, ratio
+from attrition.forecast.triangle import Triangle, ratio_or
 
 SHARE_HALF_LIFE_YEARS = 0.5  # as for what a new cohort brings at first
 DOUBT = 0.5  # a segment may well do half as much again as its share, or half as much
@@ -53,4 +53,4 @@ def borrow_model(company: Known, own: Triangle, sizes: Floats) -> tuple[Arrivals
 
 
 def _share(part: Floats, whole: Floats) -> Floats:
-    return np.minimum(np.nan_to_num(ratio(part, whole)), 1)
+    return np.minimum(ratio_or(part, whole), 1)

@@ -1,6 +1,7 @@
 """Every method's forecast of each metric, from one origin."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,14 +10,14 @@ from attrition.forecast.earlier import lengthen
 from attrition.forecast.history import ACTIVE, COUNTS, PAYING, RATIOS, REVENUE, History, Plan
 from attrition.forecast.methods.known import Known, Past
 from attrition.forecast.methods.registry import METHODS
-from attrition.forecast.models.apc import project_apc
-from attrition.forecast.models.arrivals import forecast_arrivals
+from attrition.forecast.models.apc import Projection, project_apc
+from attrition.forecast.models.arrivals import Arrivals, forecast_arrivals
 from attrition.forecast.models.structural import forecast_structure
 from attrition.forecast.models.terms import renews_yearly
 from attrition.forecast.origins import PERIODS_BEFORE_AN_ORIGIN
 from attrition.forecast.published.borrowing import borrow_model
 from attrition.forecast.stage import Stage, find_stage
-from attrition.forecast.triangle import Triangle, ratio
+from attrition.forecast.triangle import Triangle, ratio_or
 from attrition.forecast.unusual.gaps import without_gaps
 from attrition.forecast.unusual.large_customers import Apart, set_apart
 
@@ -30,9 +31,22 @@ SMALLEST_EXPOSURE = 0.1  # of the mean cohort: one that starts at nothing may st
 @dataclass(frozen=True)
 class Candidates:
     known: Known
-    cells: dict[str, Floats]  # [cohort, horizon], from each method of cohorts
-    totals: dict[str, Floats]  # [horizon], from each method of totals
-    apart: Apart | None  # dominant customers, who are in neither
+    apart: Apart | None  # dominant customers, who are in no method's forecast
+
+    @cached_property
+    def cells(self) -> dict[str, Floats]:
+        """[cohort, horizon], from each method of cohorts."""
+        return {name: each for name, each in self._made.items() if each.ndim == 2}
+
+    @cached_property
+    def totals(self) -> dict[str, Floats]:
+        """[horizon], from each method of totals."""
+        return {name: each for name, each in self._made.items() if each.ndim == 1}
+
+    @cached_property
+    def _made(self) -> dict[str, Floats]:
+        made = {name: method.forecast(self.known) for name, method in METHODS.items()}
+        return {name: each for name, each in made.items() if each is not None}
 
 
 Proposal = dict[str, Candidates]  # for each metric that is forecast directly
@@ -46,31 +60,19 @@ def propose(history: History, plan: Plan, company: Proposal | None = None) -> Pr
         history, apart = set_apart(history, plan)
     proposal: Proposal = {}
     for metric in history.direct:
-        if metric == PAYING and company is None and _all_pay(history):
-            same = proposal[ACTIVE]
-            proposal[metric] = replace(same, known=replace(same.known, metric=metric))
+        is_alike = company is None or company.get(PAYING) is company.get(ACTIVE)
+        if metric == PAYING and history.all_pay and is_alike:
+            proposal[metric] = proposal[ACTIVE]
             continue
         # Customers arrive once, and every metric of theirs is at the same stage.
         first = proposal[ACTIVE].known if history.sizes is not None and proposal else None
         whole = company[metric].known if company and metric in company else None
         known = _study(history, metric, plan, first, whole)
-        made = {name: method.forecast(known) for name, method in METHODS.items()}
-        cells, totals = (
-            {name: each for name, each in made.items() if each is not None and each.ndim == axes}
-            for axes in (2, 1)
-        )
         if apart and metric == REVENUE and known.past:
             # The earlier totals held the dominant customers too.
             apart = replace(apart, cells=apart.cells * known.past.hindsight)
-        proposal[metric] = Candidates(known, cells, totals, apart if metric == REVENUE else None)
+        proposal[metric] = Candidates(known, apart if metric == REVENUE else None)
     return proposal
-
-
-def _all_pay(history: History) -> bool:
-    """As in a file of orders, where a second fit would only repeat the first."""
-    return history.share_cohorts(ACTIVE, PAYING) and np.array_equal(
-        history.metrics[ACTIVE].values, history.metrics[PAYING].values, equal_nan=True
-    )
 
 
 def _study(
@@ -88,19 +90,29 @@ def _study(
 
     is_borrowed = company is not None and _should_borrow(history, company.history)
     if company and is_borrowed:
-        arrivals, model = borrow_model(company, triangle, sizes)
+        fit = partial(borrow_model, company, triangle, sizes)
     else:
-        arrivals = (first and first.arrivals) or forecast_arrivals(
-            triangle, sizes, plan.horizon, plan.per_year, are_counts, history.gaps
-        )
-        exposure = sizes if are_counts else np.maximum(sizes, SMALLEST_EXPOSURE * sizes.mean())
-        model = project_apc(
-            triangle, exposure, first_value, arrivals, plan.per_year, metric in COUNTS
-        )
+        fit = partial(_fit_own_model, history, metric, plan, first, sizes, first_value)
     is_guide = metric not in RATIOS and _is_guide(totals, triangle, plan.per_year)
     past = _read_past(own, totals, plan, stage) if is_guide else None
-    return Known(
-        metric, history, plan, stage, arrivals, first_value, model, past, company, is_borrowed
+    return Known(metric, history, plan, stage, first_value, fit, past, company, is_borrowed)
+
+
+def _fit_own_model(
+    history: History,
+    metric: str,
+    plan: Plan,
+    first: Known | None,
+    sizes: Floats,
+    first_value: float,
+) -> tuple[Arrivals, Projection]:
+    triangle, are_counts = history.metrics[metric], history.sizes is not None
+    arrivals = (first and first.arrivals) or forecast_arrivals(
+        triangle, sizes, plan.horizon, plan.per_year, are_counts, history.gaps
+    )
+    exposure = sizes if are_counts else np.maximum(sizes, SMALLEST_EXPOSURE * sizes.mean())
+    return arrivals, project_apc(
+        triangle, exposure, first_value, arrivals, plan.per_year, metric in COUNTS
     )
 
 
@@ -125,7 +137,7 @@ def _read_past(own: Floats, totals: Floats, plan: Plan, stage: Stage) -> Past:
     hindsight = np.ones(plan.horizon)
     if len(own) < min(len(totals), 2 * plan.per_year):
         unaided = forecast_structure(own, plan.horizon, plan.per_year, stage)
-        hindsight = np.nan_to_num(ratio(structure.totals, unaided.totals), nan=1)
+        hindsight = ratio_or(structure.totals, unaided.totals, 1)
     return Past(totals, structure, hindsight)
 
 
@@ -149,7 +161,7 @@ def _first_value(triangle: Triangle, sizes: Floats, plan: Plan) -> float:
     values, losses = [], []
     for half_life in FIRST_VALUE_HALF_LIVES:
         weights = 0.5 ** np.minimum((years - years[-1]) / half_life, 500)
-        smoothed = np.nan_to_num(ratio((weights * first).cumsum(), (weights * sizes).cumsum()))
+        smoothed = ratio_or((weights * first).cumsum(), (weights * sizes).cumsum())
         misses = (first[1:] - sizes[1:] * smoothed[:-1])[years[1:] < 1]
         values.append(float(smoothed[-1]))
         losses.append(misses @ misses)

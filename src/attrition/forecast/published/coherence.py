@@ -6,7 +6,7 @@ import numpy as np
 
 from attrition.arrays import Floats
 from attrition.forecast.history import ACTIVE, COUNTS, ORDERS, PAYING, REVENUE, History
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import ratio_or
 
 
 def reconcile(
@@ -31,7 +31,7 @@ def _cap(values: Floats, limits: Floats) -> Floats:
     """What is cut from one cohort goes to those with room, or the total would come out low."""
     capped = np.minimum(values, limits)
     room = np.minimum(limits - capped, capped)
-    share = np.nan_to_num(ratio((values - capped).sum(axis=0), room.sum(axis=0)))
+    share = ratio_or((values - capped).sum(axis=0), room.sum(axis=0))
     filled: Floats = np.minimum(capped + room * np.minimum(share, 1), limits)
     return filled
 
@@ -56,5 +56,5 @@ def limit_bounds(
         elif history.derived.get(metric) == (PAYING, ACTIVE):
             pair = np.minimum(pair, 1)
         forecast = forecasts[metric]
-        limited[metric] = np.stack([np.minimum(pair[0], forecast), np.maximum(pair[1], forecast)])
+        limited[metric] = np.array([np.minimum(pair[0], forecast), np.maximum(pair[1], forecast)])
     return limited

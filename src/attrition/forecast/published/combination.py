@@ -6,18 +6,18 @@ averaged first, and their sum then competes with the methods of totals.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from attrition.arrays import Floats
 from attrition.forecast.methods.registry import METHODS
 from attrition.forecast.published.candidates import Candidates
-from attrition.forecast.triangle import ratio
 
 COHORTS = "cohorts"  # the methods of cohorts together, as one forecast of totals
 # Errors from nearby origins overlap, so it takes a year of them to count as one more opinion, or
 # else at least and at most this many periods.
-PERIODS_PER_OPINION = (4, 8)
+FEWEST_PERIODS_PER_OPINION, MOST_PERIODS_PER_OPINION = 4, 8
 MOST_OPINIONS = 2  # more would chase luck: a method with twice the error already gets a sixteenth
 
 
@@ -28,7 +28,7 @@ class Weights:
     cells: dict[str, float]
     totals: dict[str, float]
 
-    @property
+    @cached_property
     def published(self) -> dict[str, float]:
         of_cohorts = self.totals.get(COHORTS, 0)
         weights = {name: of_cohorts * weight for name, weight in self.cells.items() if of_cohorts}
@@ -55,9 +55,10 @@ def choose_weights(present: Candidates, trials: Sequence[Candidates], pin: str |
         return Weights(cells, {pin: 1.0})
     shares[COHORTS] = sum(shares[name] for name in cells)
     steps = np.arange(1, known.plan.horizon + 1)
+    summed = [average(e.cells, cells).sum(axis=0) + e.known.model.new_cohorts for e in trials]
     totals = weigh(
         {name: shares[name] for name in [COHORTS, *present.totals]},
-        [{name: path[None] for name, path in rivals(each, cells).items()} for each in trials],
+        [{name: path[None] for name, path in each.items()} for each in map(rivals, trials, summed)],
         [known.triangle.totals(origin + steps)[None] for origin in origins],
         origins,
         known.plan.per_year,
@@ -65,12 +66,9 @@ def choose_weights(present: Candidates, trials: Sequence[Candidates], pin: str |
     return Weights(cells, totals)
 
 
-def rivals(candidates: Candidates, cell_weights: Mapping[str, float]) -> dict[str, Floats]:
-    """[horizon] totals from the cohorts, and from each method of totals."""
+def rivals(candidates: Candidates, summed: Floats) -> dict[str, Floats]:
+    """[horizon] totals from the sum of existing and new cohorts, and from each method of totals."""
     past = candidates.known.past
-    summed = (
-        average(candidates.cells, cell_weights).sum(axis=0) + candidates.known.model.new_cohorts
-    )
     if past:
         summed = np.minimum(summed * past.hindsight, past.structure.ceiling)
     return {COHORTS: summed, **candidates.totals}
@@ -79,9 +77,13 @@ def rivals(candidates: Candidates, cell_weights: Mapping[str, float]) -> dict[st
 def average(paths: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
     """A method that had nothing to say is left out. If all were, the first that had is used."""
     names = [name for name in weights if name in paths] or [next(iter(paths))]
-    shares = np.array([weights.get(name, 1) for name in names])
-    shares = np.nan_to_num(ratio(shares, shares.sum()), nan=1 / len(names))
-    return np.tensordot(shares, np.stack([paths[name] for name in names]), 1)
+    shares = [weights.get(name, 1) for name in names]
+    total = sum(shares)
+    first, *rest = (
+        paths[name] * (share / total if total > 0 else 1 / len(names))
+        for name, share in zip(names, shares, strict=True)
+    )
+    return sum(rest, first)
 
 
 def weigh(
@@ -102,14 +104,15 @@ def weigh(
         if not shares.keys() <= paths.keys():
             continue
         known = ~np.isnan(outcomes)
-        misses = np.where(known, np.stack([paths[name] for name in shares]) - outcomes, 0)
+        misses = np.where(known, np.array([paths[name] for name in shares]) - outcomes, 0)
         losses += (misses**2).sum(axis=(1, 2)) + (misses.sum(axis=1) ** 2).sum(axis=1)
-        scale += float(np.nansum(outcomes**2))
-        periods.update(origin + np.flatnonzero(known.any(axis=0)))
+        scale += float((outcomes[known] ** 2).sum())
+        periods.update((origin + np.flatnonzero(known.any(axis=0))).tolist())
     weights = np.array(list(shares.values()))
     if losses.any():
         # Differences far below the data's own size are rounding.
         losses += 1e-12 * (scale + losses.max())
-        opinions = len(periods) / np.clip(per_year, *PERIODS_PER_OPINION)
+        each = min(max(per_year, FEWEST_PERIODS_PER_OPINION), MOST_PERIODS_PER_OPINION)
+        opinions = len(periods) / each
         weights *= (losses.min() / losses) ** min(opinions, MOST_OPINIONS)
     return dict(zip(shares, (weights / weights.sum()).tolist(), strict=True))

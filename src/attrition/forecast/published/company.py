@@ -1,6 +1,6 @@
 """All segments' forecasts, made to add up to that of the company as one segment."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,13 +10,12 @@ import numpy as np
 from attrition.blas_threads import one_blas_thread
 from attrition.forecast.history import History, Plan
 from attrition.forecast.pooling import can_pool, pool
-from attrition.forecast.published.blend import CONTRACTS
 from attrition.forecast.published.candidates import Proposal
 from attrition.forecast.published.estimates import HORIZON, PERIOD, Estimates, estimate
 from attrition.forecast.published.outlook import Outlook, settle
 from attrition.forecast.published.reconciliation import company_total, share_out
 from attrition.forecast.published.replay import Draft, Replay
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import ratio_or
 from attrition.forecast.unusual.gaps import without_gaps
 from attrition.progress import counted
 
@@ -52,36 +51,36 @@ def forecast_company(
     segments: Mapping[str, Segment], first_period: int, plan: Plan, spread: Spread = map
 ) -> CompanyForecast:
     origins = sorted({origin for each in segments.values() for origin in each.origins})
-    company = None
-    is_pooled = len(segments) > 1 and can_pool([each.history for each in segments.values()])
+    proposals: dict[int, Proposal] = {}
+    led: dict[int, list[str]] = {}
     whole: dict[int, Draft] = {}
-    if is_pooled:
+    if len(segments) > 1 and can_pool([each.history for each in segments.values()]):
         first_origin = min(each.first_origin for each in segments.values())
         company = Replay(partial(_pooled, segments, plan), plan, first_period, first_origin)
         shared = [origin for origin in origins if _is_shared(list(segments.values()), origin)]
-        with one_blas_thread():
-            whole = {
-                origin: company.draft(origin) for origin in counted(shared, "dates for the company")
-            }
+        for origin in counted(shared, "dates for the company"):
+            proposals |= {o: company.proposal(o) for o in (origin, *company.trials(origin))}
+            led[origin] = _led_metrics(company.known(origin), segments.values(), plan)
+            if led[origin]:
+                whole[origin] = company.draft(origin)
     draft = partial(
         _draft_segment,
         first_period=first_period,
         plan=plan,
-        company=company.proposals if company else {},
-        shared=list(whole),
+        company=proposals,
+        shared=list(led),
     )
     drafts = dict(zip(segments, spread(draft, list(segments.values())), strict=True))
 
     published: dict[str, dict[int, Published]] = {name: {} for name in segments}
-    led: list[str] = []
-    for origin in origins:
+    for origin in counted(origins, "dates added up"):
         made = {name: each[origin] for name, each in drafts.items() if origin in each}
-        led = _led_metrics(whole[origin], list(made.values()), plan) if origin in whole else []
-        outlooks = _add_up(list(made.values()), whole.get(origin), led, plan)
+        outlooks = _add_up(list(made.values()), whole.get(origin), led.get(origin, []), plan)
         for (name, each), outlook in zip(made.items(), outlooks, strict=True):
             published[name][origin] = _publish(segments[name].history, each, outlook)
-    own = whole[origins[-1]].estimates if led else {}
-    return CompanyForecast(published, {key: own[key] for key in own if key[1] in led})
+    now = origins[-1]
+    own = whole[now].estimates if now in whole else {}
+    return CompanyForecast(published, {key: own[key] for key in own if key[1] in led[now]})
 
 
 def _is_shared(segments: Sequence[Segment], origin: int) -> bool:
@@ -110,14 +109,15 @@ def _draft_segment(
         }
 
 
-def _led_metrics(whole: Draft, drafts: Sequence[Draft], plan: Plan) -> list[str]:
+def _led_metrics(company: History, segments: Collection[Segment], plan: Plan) -> list[str]:
     """Where the user or the contracts set the segments' forecasts, the company is their sum."""
+    forecast = [each for each in segments if company.origin in each.origins]
     return [
         metric
-        for metric in whole.outlook.blends
+        for metric in company.direct
         if not plan.is_pinned(metric)
         and metric not in plan.handovers
-        and not any(CONTRACTS in each.outlook.blends[metric].weights for each in drafts)
+        and not any((metric, company.origin) in each.history.contracts for each in forecast)
     ]
 
 
@@ -152,7 +152,7 @@ def _publish(history: History, draft: Draft, outlook: Outlook) -> Published:
     estimates = {}
     for key, final in estimate(history, outlook).items():
         drafted = draft.estimates[key]
-        moved = np.nan_to_num(ratio(final.forecast, drafted.forecast), nan=1)
+        moved = ratio_or(final.forecast, drafted.forecast, 1)
         variance = drafted.variance * moved.clip(1 / MOST_MOVED, MOST_MOVED) ** 2
         estimates[key] = replace(
             final, variance=variance, upside=drafted.upside, floor=drafted.floor

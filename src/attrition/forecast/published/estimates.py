@@ -11,7 +11,7 @@ from attrition.forecast.published.blend import CONTRACTS, Blend, period_and_runn
 from attrition.forecast.published.intervals import Estimate
 from attrition.forecast.published.outlook import Outlook
 from attrition.forecast.stage import Stage
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import or_zero, ratio, ratio_or
 
 COHORT, PERIOD, HORIZON = LEVELS = ("cohort", "period", "horizon")
 # Revenue and payers rise and fall together, so only part of revenue's variance is in their ratio.
@@ -56,13 +56,13 @@ def with_unseen(made: Estimate, level: str, blend: Blend) -> Estimate:
     seen = len(whole.past.totals if whole.past else whole.history.totals(known.metric))
     steps = np.arange(known.plan.horizon)
     times_seen = (seen + steps % per_year) // per_year
-    share = np.select([times_seen == 0, times_seen == 1], [UNSEEN_SEASON, SEASON_SEEN_ONCE])
+    share = np.array([UNSEEN_SEASON, SEASON_SEEN_ONCE, 0]).take(times_seen, mode="clip")
     share *= per_year > 1
     if level == COHORT:
         variance = (share * made.forecast) ** 2
         if apart:
             sizes = np.abs(apart.cells)  # one of them may be expected to take a refund
-            shares = np.nan_to_num(ratio(sizes, sizes.sum(axis=0)))
+            shares = ratio_or(sizes, sizes.sum(axis=0))
             variance += shares * np.diag(apart.covariance)
     else:
         deviations = share * (blend.total + (apart.cells.sum(axis=0) if apart else 0))
@@ -103,4 +103,4 @@ def _divided(metric: str, above: Estimate, below: Estimate, forecast: Floats | N
     # A ratio exists only when its denominator is at least 1, however little is expected.
     variance = share * ratio(above.variance, below.forecast * np.maximum(below.forecast, 1))
     actual = ratio(above.actual, below.actual)
-    return Estimate(above.origin, forecast, np.nan_to_num(variance), actual)
+    return Estimate(above.origin, forecast, or_zero(variance), actual)

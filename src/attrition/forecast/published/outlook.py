@@ -10,7 +10,7 @@ from attrition.forecast.grid.handover import Handovers
 from attrition.forecast.history import ACTIVE, History, Plan
 from attrition.forecast.published.blend import CONTRACTS, Blend
 from attrition.forecast.published.coherence import reconcile
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import or_zero, ratio, ratio_or
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def settle(
 def _new_customers(active: Blend) -> Floats:
     """The model's arrivals, moved as far as the active customers among them were."""
     known = active.candidates.known
-    moved = np.nan_to_num(ratio(active.new_cohorts, known.model.new_cohorts), nan=1)
+    moved = ratio_or(active.new_cohorts, known.model.new_cohorts, 1)
     joining: Floats = known.arrivals.sizes * moved
     return joining
 
@@ -88,7 +88,8 @@ def _ratios(forecasts: Mapping[str, Floats], known: History) -> dict[str, Floats
     """Divide the parts. Where nobody is expected, give the ratio over the segment's history."""
     derived = {}
     for metric, (above, below) in known.derived.items():
-        usual = ratio(*np.array([np.nansum(known.metrics[part].values) for part in (above, below)]))
-        divided = ratio(forecasts[above], forecasts[below])
-        derived[metric] = np.where(forecasts[below] > 0, divided, usual)
+        derived[metric] = ratio(forecasts[above], forecasts[below])
+        if (is_empty := ~(forecasts[below] > 0)).any():
+            sums = np.array([or_zero(known.metrics[part].values).sum() for part in (above, below)])
+            derived[metric][is_empty] = ratio(*sums)
     return derived

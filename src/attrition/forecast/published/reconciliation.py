@@ -3,7 +3,7 @@
 import numpy as np
 
 from attrition.arrays import Floats
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import ratio_or
 
 
 def share_out(total: Floats, parts: Floats, deviations: Floats) -> Floats:
@@ -15,7 +15,7 @@ def share_out(total: Floats, parts: Floats, deviations: Floats) -> Floats:
     sizes = np.maximum(parts, 0)
     # Parts that are all certain still have to move, and then do so in proportion.
     doubts = np.minimum(deviations, sizes) + 1e-6 * sizes
-    shares = np.nan_to_num(ratio(doubts, doubts.sum(axis=0)))
+    shares = ratio_or(doubts, doubts.sum(axis=0))
     moved = parts + shares * (total - parts.sum(axis=0))
     return scale_to(total, np.where(parts > 0, np.maximum(moved, 0), parts))
 
@@ -26,9 +26,11 @@ def scale_to(total: Floats, parts: Floats) -> Floats:
     Refunds stay as they are, unless no sales can make up the total. Then they are scaled too.
     """
     gains, losses = np.maximum(parts, 0), np.minimum(parts, 0)
-    factors = ratio(np.maximum(total - losses.sum(axis=0), 0), gains.sum(axis=0))
-    scaled = gains * np.nan_to_num(factors) + losses
+    factors = ratio_or(np.maximum(total - losses.sum(axis=0), 0), gains.sum(axis=0))
+    scaled: Floats = gains * factors + losses
     is_reached = factors > 0
+    if is_reached.all():
+        return scaled
     # A loss that no part foresaw falls on those that sell, or else on all alike.
     weights = np.where(losses.any(axis=0), -losses, np.where(gains.any(axis=0), gains, 1))
     shared: Floats = np.where(is_reached, scaled, np.minimum(total, 0) * weights / weights.sum(0))

@@ -10,7 +10,7 @@ from attrition.forecast.history import RATIOS, History, add_series
 from attrition.forecast.published.company import Published
 from attrition.forecast.published.estimates import HORIZON, PERIOD, Estimates
 from attrition.forecast.published.intervals import Estimate
-from attrition.forecast.triangle import ratio
+from attrition.forecast.triangle import ratio, ratio_or
 
 GUESSED_CORRELATION = 0.5  # parts of one business share its good and bad times, but not its luck
 GUESS_PERIODS = 8  # the guess counts as this many periods of errors
@@ -166,7 +166,7 @@ def _average(
         now = divided.now
         whole, weighted = getattr(below, name)[now].forecast, []
         for each, weight in zip(ratios, by, strict=True):
-            share = np.nan_to_num(ratio(getattr(weight, name)[now].forecast, whole))
+            share = ratio_or(getattr(weight, name)[now].forecast, whole)
             own = getattr(each, name)[now]
             weighted.append(replace(own, variance=own.variance * share**2))
         variance = _sum(weighted, correlation, whole).variance

@@ -35,9 +35,13 @@ def set_apart(history: History, plan: Plan) -> tuple[History, Apart | None]:
         return history, None
     triangle, totals = history.metrics[REVENUE], history.totals(REVENUE)
     periods = np.arange(triangle.first_period, triangle.origin + 1)
-    revenue = np.array([each.revenue.at(periods, 0) for each in history.large_customers])
+    revenue = np.zeros((len(history.large_customers), len(periods)))
+    for own, customer in zip(revenue, history.large_customers, strict=True):
+        start = customer.revenue.first_period - triangle.first_period
+        known = customer.revenue.values[max(-start, 0) : max(len(periods) - start, 0)]
+        own[max(start, 0) :][: len(known)] = known
     payers = history.totals(PAYING if PAYING in history.metrics else ACTIVE)
-    is_dominant = np.array([_is_dominant(own, totals, payers, plan.per_year) for own in revenue])
+    is_dominant = _find_dominant(revenue, totals, payers, plan.per_year)
     removed = revenue * is_dominant[:, None]
     others = totals - removed.sum(axis=0)
     removed += revenue * _find_giants(revenue - removed, others, payers, plan.per_year)
@@ -65,37 +69,37 @@ def set_apart(history: History, plan: Plan) -> tuple[History, Apart | None]:
     return rest.with_ratios(), Apart(cells, covariance)
 
 
-def _is_dominant(own: Floats, totals: Floats, payers: Floats, per_year: int) -> bool:
-    """Judged on the year up to their latest payment."""
-    paid = np.flatnonzero(own > 0)
-    if len(paid) < 2 or len(own) - paid[-1] > REMEMBERED_YEARS * per_year:
-        return False
-    year = slice(max(paid[-1] + 1 - per_year, 0), paid[-1] + 1)
-    brought, payments = own[year].sum(), (own[year] > 0).sum()
-    others, other_payments = totals[year].sum() - brought, payers[year].sum() - payments
+def _find_dominant(revenue: Floats, totals: Floats, payers: Floats, per_year: int) -> Flags:
+    """Each customer is judged on the year up to their latest payment."""
+    has_paid, steps = revenue > 0, np.arange(len(totals))
+    first, last = has_paid.argmax(axis=1), steps[-1] - has_paid[:, ::-1].argmax(axis=1)
+    year = (steps <= last[:, None]) & (steps > last[:, None] - per_year)
+    brought, payments = (revenue * year).sum(axis=1), (has_paid & year).sum(axis=1)
+    others = np.where(year, totals, 0).sum(axis=1) - brought
+    other_payments = np.where(year, payers, 0).sum(axis=1) - payments
     # One who came within that year is judged on their own time, but on at least a quarter.
-    periods = min(max(paid[-1] + 1 - paid[0], per_year / 4), len(own[year]))
-    others_meanwhile = others * periods / len(own[year])
-    return bool(
-        brought >= DOMINANT_SHARE * (brought + others_meanwhile) > 0
-        and brought * other_payments > OUTSIZED * others * payments
-    )
+    periods = np.minimum(np.maximum(last + 1 - first, per_year / 4), year.sum(axis=1))
+    least = DOMINANT_SHARE * (brought + others * periods / year.sum(axis=1))
+    is_known = (has_paid.sum(axis=1) >= 2) & (len(steps) - last <= REMEMBERED_YEARS * per_year)
+    is_outsized = brought * other_payments > OUTSIZED * others * payments
+    is_dominant: Flags = is_known & (brought >= least) & (least > 0) & is_outsized
+    return is_dominant
 
 
 def _find_giants(revenue: Floats, totals: Floats, payers: Floats, per_year: int) -> Flags:
     """[customer, period]: single orders or refunds that dwarf all else of their time."""
     sizes = np.abs(revenue)
-    is_giant = np.zeros(sizes.shape, bool)
-    reach = max(per_year, 4)
-    for customer, period in zip(*np.nonzero(sizes > GIANT_SHARE * np.abs(totals) / 2), strict=True):
+    is_giant: Flags = sizes > GIANT_SHARE * np.abs(totals) / 2
+    reach, largest = max(per_year, 4), np.sort(sizes, axis=0)[-THIRD:]
+    for period in np.flatnonzero(is_giant.any(axis=0)).tolist():
         nearby = slice(max(period - reach, 0), period + reach + 1)
-        size, ranked = sizes[customer, period], np.sort(sizes[:, nearby], axis=None)
-        usual, usual_payers = np.median(totals[nearby]), np.median(payers[nearby])
-        is_giant[customer, period] = (
-            size > GIANT_SHARE * usual > 0
-            and size * usual_payers > OUTSIZED * usual
-            and (len(ranked) < THIRD or size > RARE * ranked[-THIRD])
-        )
+        size, ranked = sizes[:, period], np.sort(largest[:, nearby], axis=None)
+        if len(ranked) >= THIRD:
+            is_giant[:, period] &= size > RARE * ranked[-THIRD]
+        if is_giant[:, period].any():
+            usual, usual_payers = np.median(totals[nearby]), np.median(payers[nearby])
+            is_large = (size > GIANT_SHARE * usual) & (size * usual_payers > OUTSIZED * usual)
+            is_giant[:, period] &= is_large & (usual > 0)
     return is_giant
 
 

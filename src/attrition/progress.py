@@ -29,6 +29,12 @@ def begin(doing: str, tell: Callable[[str], None]) -> None:
     _outer_counts.set(())
 
 
+def move_on(doing: str) -> None:
+    """For a second pass over the same steps, which would otherwise seem to have started again."""
+    if task := _task.get():
+        task.doing = doing
+
+
 def counted(steps: Collection[Step], unit: str) -> Iterator[Step]:
     """The same steps, with a line such as "Forecasting: 12 of 60 segments" now and then.
 

@@ -25,6 +25,7 @@ from attrition.forecast.published.blend import CONTRACTS
 from attrition.forecast.published.outlook import Outlook
 from attrition.forecast.rows import Record, Rows, records
 from attrition.forecast.triangle import ratio
+from attrition.progress import counted
 
 WINDOWS = (3, 6, 12, 24, None)
 
@@ -41,7 +42,7 @@ class Comparisons:
         origins, floor = [each.origin for each in outlooks], plan.specifications[0]
         swept = [floor.model_copy(update={"window_size": size}) for size in WINDOWS]
         backtests: dict[str, Backtest] = {}
-        for metric, triangle in history.metrics.items():
+        for metric, triangle in counted(history.metrics.items(), "metrics"):
             is_repeat = metric == PAYING and history.all_pay
             backtests[metric] = (
                 backtests[ACTIVE] if is_repeat else Backtest.run(triangle, origins, plan, swept)

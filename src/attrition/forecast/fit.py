@@ -34,7 +34,7 @@ from attrition.forecast.published.totals import (
 from attrition.forecast.rows import Rows, combine, note, problem, records
 from attrition.forecast.specifications import read_specifications
 from attrition.forecast.tables import TotalTables, cohort_tables
-from attrition.progress import counted
+from attrition.progress import counted, move_on
 from attrition.settings import Settings
 from attrition.small_segments import NOT_COMPARED, is_too_small_to_compare
 
@@ -115,6 +115,7 @@ def fit_forecasts(
         new = everyone if owner is None else joining.get(owner, 0 * everyone)
         history = histories.get(owner or "", model)
         tables += TotalTables(owner, each, new, history, backtests, plan).tables()
+    move_on("Checking forecasts")
     describe = partial(_describe_segment, backtests=backtests, plan=plan, segments=len(histories))
     parts = [(name, histories[name], made) for name, made in company.segments.items()]
     tables += chain.from_iterable(spread(describe, parts))
@@ -226,6 +227,7 @@ def _forecast_guests(
         segments[name] = Segment(
             history, [o for o in origins if o >= earliest], earliest, revenue.first_period
         )
+    move_on("Forecasting revenue with no customer")
     company = forecast_company(segments, first_period, replace(plan, pins={}, handovers={}), spread)
     totals = {
         name: total_metrics(segments[name].history, made, first_period)

@@ -19,9 +19,10 @@ def test_a_line_comes_every_few_seconds_with_each_count_that_is_under_way(monkey
         for _ in progress.counted("a", "metrics"):
             for _ in progress.counted("abcd", "dates"):
                 seconds[0] += 1
+        progress.move_on("Checking")
     assert lines == [
         "Forecasting: 1 of 2 segments, 4 of 4 dates",
-        "Forecasting: 2 of 2 segments, 3 of 4 dates",
+        "Checking: 2 of 2 segments, 3 of 4 dates",
     ]
 
 

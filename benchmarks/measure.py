@@ -5,6 +5,7 @@ import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from threadpoolctl import threadpool_limits
 
 PROJECT = Path(__file__).parents[1]
 DATA = PROJECT.parent / "shared" / "data"
+_FOR_ALL_BENCHMARKS = tempfile.TemporaryDirectory()
+SCRATCH = Path(_FOR_ALL_BENCHMARKS.name)
 
 
 @dataclass(frozen=True)
@@ -32,20 +35,42 @@ class Cost:
         return replace(self, seconds=self.seconds * factor, cpu_seconds=self.cpu_seconds * factor)
 
 
-def measure(command: list[object], **environment: str) -> Cost:
-    began = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), cwd=PROJECT, env=os.environ | environment)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, _peak(usage))
+def measure(
+    command: list[object],
+    *,
+    status: int = 0,
+    is_quiet: bool = False,
+    cwd: Path = PROJECT,
+    **environment: str,
+) -> Cost:
+    """The command must end with `status`. A quiet one's output is shown only if it does not."""
+    with tempfile.TemporaryFile("w+") as held:
+        output = held if is_quiet else None
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)),
+            cwd=cwd,
+            env=os.environ | environment,
+            stdout=output,
+            stderr=output,
+        )
+        _, ending, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        if os.waitstatus_to_exitcode(ending) != status:
+            held.seek(0)
+            sys.exit(f"{held.read()}{command[0]} did not end with the status {status}")
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, _peak(usage))
 
 
-def measure_dbt(folder: Path, variables: object, *arguments: str, **environment: str) -> Cost:
+def measure_dbt(
+    folder: Path, variables: object, *arguments: str, project: Path = PROJECT, **environment: str
+) -> Cost:
     """The warehouse is left in `folder` as attrition.duckdb."""
     dbt = Path(sys.executable).with_name("dbt")
     return measure(
         [dbt, *arguments, "--quiet", "--vars", yaml.safe_dump(variables)],
+        cwd=project,
+        PYTHONPATH=str(project / "src"),
         ATTRITION_DB=str(folder / "attrition.duckdb"),
         DBT_TARGET_PATH=str(folder / "target"),
         DBT_LOG_PATH=str(folder / "logs"),

@@ -10,11 +10,12 @@ import importlib
 import sys
 import time
 
-import warehouse  # noqa: F401  Loaded before any fork, so that all share its scratch folder.
 from measure import apart
 from verdicts import print_table
 
 NAMES = (
+    "small_shops",
+    "limits",
     "whole_build",
     "cox",
     "survival_trees",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from measure import Cost
 
 HEADINGS = ("Work", "Ours, s", "Peer", "Peer, s", "Times as fast", "Accuracy")
-HEADINGS += ("Our GB", "Peer GB", "Target", "Verdict")
+HEADINGS += ("Our CPU s", "Peer CPU s", "Our GB", "Peer GB", "Target", "Verdict")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Result:
             _figure(peer.seconds) if peer else "",
             _figure(peer.seconds / ours.seconds) if peer else "",
             self.accuracy,
+            _figure(ours.cpu_seconds),
+            _figure(peer.cpu_seconds) if peer else "",
             f"{ours.gigabytes:.2f}",
             f"{peer.gigabytes:.2f}" if peer else "",
             self.target,

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-from measure import Cost, apart, measure_dbt
+from measure import SCRATCH, Cost, apart, measure_dbt
 
 SIGNALS, ATTRIBUTES = ["sessions", "support_tickets", "discount"], ["channel", "seats"]
 SLOWEST = 6
-_SCRATCH = tempfile.TemporaryDirectory()
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def default_build(customers: int | None, runs: int = 1) -> Build:
 
     The cost is that of the middle run. Later calls for the same size get the same build.
     """
-    folder = Path(_SCRATCH.name) / str(customers)
+    folder = SCRATCH / str(customers)
     record = folder / "cost.pickle"
     if not record.exists():
         costs = [_cold_build(folder, customers) for _ in range(runs)]
@@ -63,8 +62,8 @@ def _cold_build(folder: Path, customers: int | None) -> Cost:
 
 def business_inputs(customers: int) -> dict[str, object]:
     """The variables for Parquet files of a simulated business."""
-    activity = Path(_SCRATCH.name, f"activity_{customers}.parquet")
-    people = Path(_SCRATCH.name, f"customers_{customers}.parquet")
+    activity = SCRATCH / f"activity_{customers}.parquet"
+    people = SCRATCH / f"customers_{customers}.parquet"
 
     def write() -> None:
         import pyarrow.parquet as pq

@@ -1,4 +1,4 @@
-"""A cold `dbt build` on the demo and on two sizes of a simulated business, beside two peers.
+"""A cold `dbt build` on the demo and on two sizes of a simulated business, beside its peers.
 
 python benchmarks/whole_build.py [CUSTOMERS]
 
@@ -8,8 +8,11 @@ Simulating the larger business takes 9 GB.
 """
 
 import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from measure import Cost, apart
+from commands import RELEASE, released_project
+from measure import Cost, apart, measure_dbt
 from peer.clock import SWAPPED, USUAL
 from verdicts import Result, faster, run_alone
 from warehouse import Build, business_inputs, default_build
@@ -59,6 +62,15 @@ def beside_peers(customers: int) -> list[Result]:
     return results
 
 
+def beside_release(customers: int) -> Result:
+    ours = default_build(customers).cost
+    with TemporaryDirectory() as folder:
+        inputs = business_inputs(customers)
+        released = measure_dbt(Path(folder), inputs, "build", project=released_project())
+    is_met = ours.seconds <= released.seconds and ours.gigabytes <= released.gigabytes
+    return Result("The same build", ours, RELEASE, released, "", "no slower or larger", is_met)
+
+
 def main(customers: int = 50_000) -> list[Result]:
     demo, usual = (default_build(size, runs=3) for size in (None, customers))
     large = default_build(10 * customers)
@@ -76,6 +88,7 @@ def main(customers: int = 50_000) -> list[Result]:
             target=f"60 s, 4 GB, {FEWEST_WEEKS:,} weeks",
             is_met=cost.seconds <= 60 and cost.gigabytes <= 4 and weeks >= FEWEST_WEEKS,
         ),
+        beside_release(customers),
         *beside_peers(customers),
         Result(
             f"Build, {10 * customers:,} customers, {large_weeks:,} weeks",

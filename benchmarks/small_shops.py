@@ -25,7 +25,7 @@ def in_turns(runs: int, *sides: Callable[[], Cost]) -> list[Cost]:
 
 
 def keep_parse(*options: str) -> None:
-    """So that the runs that follow are a user's later ones. This file is no export, and is refused."""
+    """So that the next runs are later ones. This file is no export, and is soon refused."""
     measure_run(Path(__file__), *options, status=1)
 
 

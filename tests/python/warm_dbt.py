@@ -5,6 +5,7 @@ import importlib
 import os
 import tempfile
 
+import jinja2
 from dbt.cli.main import dbtRunner
 from dbt_common.tests import enable_test_caching
 
@@ -15,6 +16,21 @@ HEAVY = (
     *("subscriptions.fit", "publish.results"),
 )
 
+COMPILED = {}
+compile_anew = jinja2.Environment.compile
+
+
+def compile_once(environment, source, *arguments, **keys):
+    """dbt compiles a model's Jinja to parse it, and again to run it."""
+    if not isinstance(source, str) or arguments or keys:
+        return compile_anew(environment, source, *arguments, **keys)
+    key = type(environment), source
+    if key not in COMPILED:
+        COMPILED[key] = compile_anew(environment, source)
+    return COMPILED[key]
+
+
+jinja2.Environment.compile = compile_once
 gc.disable()
 for name in HEAVY:
     importlib.import_module(f"attrition.{name}")

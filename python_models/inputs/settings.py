@@ -1,7 +1,7 @@
 from typing import Any
 
 from attrition.engines import engine_of
-from attrition.settings import settings_table
+from attrition.settings.table import settings_table
 
 
 def model(dbt: Any, session: Any) -> Any:

@@ -18,7 +18,8 @@ from builds import PROJECT
 from attrition.errors import InputError
 from attrition.inputs.reader import load_input
 from attrition.ledger.tables import checkpoint_table, state_spellings, stored_payloads
-from attrition.settings import Settings, settings_table
+from attrition.settings import Settings
+from attrition.settings.table import settings_table
 
 JINJA = jinja2.Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
 FILES = {

@@ -9,7 +9,8 @@ from churn.churn_cases import simulate, table
 from lifelines import CoxPHFitter
 
 from attrition.churn.effects import estimate_effects
-from attrition.settings import Settings, settings_table
+from attrition.settings import Settings
+from attrition.settings.table import settings_table
 
 
 def ratios(segment, **settings):

@@ -7,7 +7,8 @@ from builds import PROJECT
 
 from attrition.declarations import declared
 from attrition.errors import InputError
-from attrition.settings import Settings, settings_table
+from attrition.settings import Settings
+from attrition.settings.table import settings_table
 
 
 @pytest.mark.parametrize(("grain", "periods"), [("week", 52), ("Month", 12), ("year", 1)])

@@ -11,17 +11,20 @@
         {{ return(dbt.materialization_table_duckdb()) }}
     {% endif %}
     {% set relation = this.incorporate(type='table') %}
-    {% set in_transaction = attrition.begin_in_place() %}
-    {# Python writes through a connection of its own, which no transaction of ours can undo. #}
-    {% set is_renamed = in_transaction and model.language == 'python' %}
-    {% set built = make_intermediate_relation(relation) if is_renamed else relation %}
-    {% do drop_relation_if_exists(load_cached_relation(built)) if is_renamed else attrition.drop_in_place() %}
-    {% call statement('main', language=model.language, auto_begin=in_transaction) -%}
-        {{ create_table_as(false, built, compiled_code, model.language) }}
-    {%- endcall %}
-    {% if is_renamed %}
+    {% do run_hooks(pre_hooks, inside_transaction=false) %}
+    {% do run_hooks(pre_hooks) %}
+    {% if model.language == 'sql' %}
+        {% do attrition.drop_in_place() %}
+        {% call statement('main') %}{{ create_table_as(false, relation, compiled_code) }}{% endcall %}
+    {% else %}
+        {# Python writes through a connection of its own, which no transaction of ours can undo. #}
+        {% set built = make_intermediate_relation(relation) %}
+        {% do drop_relation_if_exists(load_cached_relation(built)) %}
+        {% call statement('main', language='python') -%}
+            {{ create_table_as(false, built, compiled_code, 'python') }}
+        {%- endcall %}
         {% do attrition.drop_in_place() %}
         {% call statement('rename') %}alter table {{ built }} rename to {{ adapter.quote(this.identifier) }}{% endcall %}
     {% endif %}
-    {{ return(attrition.finish_in_place(relation, in_transaction)) }}
+    {{ return(attrition.finish_in_place(relation)) }}
 {% endmaterialization %}

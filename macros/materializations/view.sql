@@ -4,10 +4,9 @@
         {{ return(dbt.materialization_view_duckdb()) }}
     {% endif %}
     {% set relation = this.incorporate(type='view') %}
-    {% set in_transaction = attrition.begin_in_place() %}
+    {% do run_hooks(pre_hooks, inside_transaction=false) %}
+    {% do run_hooks(pre_hooks) %}
     {% do attrition.drop_in_place() %}
-    {% call statement('main', auto_begin=in_transaction) -%}
-        {{ create_view_as(relation, sql) }}
-    {%- endcall %}
-    {{ return(attrition.finish_in_place(relation, in_transaction)) }}
+    {% call statement('main') %}{{ create_view_as(relation, sql) }}{% endcall %}
+    {{ return(attrition.finish_in_place(relation)) }}
 {% endmaterialization %}

@@ -1,5 +1,7 @@
 """What opens each section: its finding, and a verdict on how far to trust it."""
 
+import math
+
 from attrition.report import briefing, outlook, words
 from attrition.report.answers import LATEST_PRICES, MRR, last_two_years, mrr_by_period
 from attrition.report.charts.cohorts import CURVE_SIZES, CURVES, pooled_curve
@@ -14,8 +16,8 @@ _MANY_CUSTOMERS = 100
 _FEWEST_LOST = 25
 # A figure from fewer cohorts than this mostly shows the season that they had reached.
 _FEWEST_COHORTS = 3
-# Expected losses within this share of the true number are called close.
-_CLOSE_COUNT = 0.2
+# Expected losses within this share of the true number, or within chance of it, are called close.
+_CLOSE_COUNT = 0.1
 # A ranking or an alarm is called useful from this many times what chance would give.
 _USEFUL_LIFT = 1.5
 # An alarm that misses nine in ten is of little use, however seldom it is false.
@@ -236,7 +238,7 @@ def _record_of_scores(source: Source) -> Verdict:
     )
     if riskiest <= _USEFUL_LIFT * safest:
         return Verdict("Weak so far", record, "poor")
-    if abs(expected - lost) > _CLOSE_COUNT * lost:
+    if abs(expected - lost) > max(_CLOSE_COUNT * lost, math.sqrt(expected)):
         return Verdict("Right order, wrong count", record, "fair")
     return Verdict("Close so far", record, "good")
 

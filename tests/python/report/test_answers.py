@@ -167,6 +167,15 @@ def test_the_lists_are_judged_by_the_last_13_weeks(lost, word):
     assert f"8 customers were expected to leave, and {sum(lost)} did." in verdict.record
 
 
+def test_a_large_count_that_is_a_sixth_out_is_not_called_close():
+    marts = marts_of(
+        customers__actions="select 'a' segment, 'keep' list, 5 revenue_at_stake, true is_new",
+        churn__calibration="select 'a' as segment, 1000 as customers, "
+        "unnest([0.6, 0.1]) as predicted, unnest([520, 80]) as lost",
+    )
+    assert findings.contact.read(marts).verdict.word == "Right order, wrong count"
+
+
 def test_a_missed_target_says_what_it_would_take():
     marts = marts_of(
         plan__target="select 'revenue' metric, 2000 target, 1500 forecast, 0.04::double chance, "

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from churn.churn_cases import simulate, table
+from sksurv.nonparametric import nelson_aalen_estimator
 
 from attrition.churn.design import build_design
 from attrition.churn.effects import estimate_effects
 from attrition.churn.panel import NEVER
-from attrition.churn.risk.learners import LEARNERS
+from attrition.churn.risk.learners import LEARNERS, _expected_events
 from attrition.churn.risk.level import forecast_level
 from attrition.churn.risk.models import fit_model, landmark_task
 from attrition.churn.scoring import compare_out_of_time, score_segment, score_today
@@ -184,3 +185,13 @@ def test_among_many_segments_a_small_one_keeps_its_scores():
     scored_elsewhere = replace(segment, is_scored=np.zeros(450, bool))
     [note] = score_segment(scored_elsewhere, segments=11)
     assert note["needed"] == "500 customers, or at most 10 segments"
+
+
+def test_expected_events_are_those_of_nelson_and_aalen_at_each_landmark():
+    lesson = landmark_task(simulate(300, passing_trouble), 0).lesson
+    cohort, expected = lesson.cohort, _expected_events(lesson.cohort, lesson.landmark)
+    landmarks = np.unique(lesson.landmark[cohort.event])
+    assert len(landmarks) > 5
+    for own in (lesson.landmark == each for each in landmarks):
+        times, hazard = nelson_aalen_estimator(cohort.event[own], cohort.duration[own])
+        assert expected[own] == pytest.approx(hazard[np.searchsorted(times, cohort.duration[own])])

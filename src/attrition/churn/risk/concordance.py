@@ -47,8 +47,11 @@ def concordance(
         high, low = (
             score[first[who] + week - 1] if weekly else score[who] for who in (cases, others)
         )
-        wins[cases] += _number_below(high, low)
-        wins[others] += len(cases) - _number_below(low, high)
+        # Searching for sorted values is several times quicker.
+        by_high, by_low = high.argsort(), low.argsort()
+        high, low = high[by_high], low[by_low]
+        wins[cases[by_high]] += _number_below(high, low)
+        wins[others[by_low]] += len(cases) - _number_below(low, high)
         pairs[cases] += len(others)
         pairs[others] += len(cases)
     if not pairs.any():
@@ -58,8 +61,7 @@ def concordance(
     return Concordance(value, (wins - value * pairs) / (pairs.sum() / 2))
 
 
-def _number_below(values: Floats, among: Floats) -> Floats:
-    ordered = np.sort(among)
+def _number_below(values: Floats, ordered: Floats) -> Floats:
     return (
         np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
     ) / 2

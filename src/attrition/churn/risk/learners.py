@@ -12,7 +12,6 @@ import numpy as np
 import xgboost
 from numpy.typing import NDArray
 from scipy.special import logit
-from sksurv.nonparametric import nelson_aalen_estimator
 
 from attrition.arrays import Flags, Floats, Integers
 from attrition.churn.cox.fit import CoxFit, fit_cox
@@ -222,12 +221,12 @@ def _events_in_leaf(lesson: Lesson) -> float:
 
 def _expected_events(cohort: Cohort, landmark: Integers) -> Floats:
     """Each row's Nelson-Aalen cumulative hazard, among the rows of its landmark."""
-    expected = np.zeros(len(landmark))
-    for week in np.unique(landmark):
-        rows = np.flatnonzero(landmark == week)
-        if cohort.event[rows].any():
-            times, hazard = nelson_aalen_estimator(cohort.event[rows], cohort.duration[rows])
-            expected[rows] = hazard[np.searchsorted(times, cohort.duration[rows])]
+    group, width = landmark - landmark.min(), int(cohort.duration.max()) + 1
+    cell, size = group * width + cohort.duration, (int(group.max()) + 1) * width
+    ending = np.bincount(cell, minlength=size).reshape(-1, width)
+    at_risk = ending[:, ::-1].cumsum(axis=1)[:, ::-1]
+    events = np.bincount(cell[cohort.event], minlength=size).reshape(-1, width)
+    expected: Floats = (events / at_risk.clip(1)).cumsum(axis=1).ravel()[cell]
     return expected
 
 

@@ -15,7 +15,15 @@
     {% do run_hooks(pre_hooks) %}
     {% if model.language == 'sql' %}
         {% do attrition.drop_in_place() %}
-        {% call statement('main') %}{{ create_table_as(false, relation, compiled_code) }}{% endcall %}
+        {% call statement('main') %}
+            {% if config.get('contract').enforced and not attrition.is_demo() %}
+                {# The table has the contract's types. That our SQL needs no cast is checked on the demo. #}
+                create table {{ relation }} {{ get_table_columns_and_constraints() }};
+                insert into {{ relation }} {{ get_select_subquery(compiled_code) }}
+            {% else %}
+                {{ create_table_as(false, relation, compiled_code) }}
+            {% endif %}
+        {% endcall %}
     {% else %}
         {# Python writes through a connection of its own, which no transaction of ours can undo. #}
         {% set built = make_intermediate_relation(relation) %}

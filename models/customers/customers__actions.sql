@@ -8,7 +8,8 @@
 {# Few come back more than a year after they were due, so they are not worth a try. #}
 {% set longest_wait_days = 365 %}
 {% set quarter_days = 7 * attrition.churn_horizon() %}
-{% set earlier_days = 28 %}
+{% set earlier_week = attrition.churn_earlier_week() %}
+{% set earlier_days = -7 * earlier_week %}
 {% set longest_month_days = 31 %}
 {# Words in a churn reason which say that there is nobody to win back, or nobody wanted back. #}
 {% set final_reasons = [
@@ -31,7 +32,7 @@ words as (
 scores as (
     select
         *,
-        case when kind = 'score' then 0 else -4 end as origin
+        case when kind = 'score' then 0 else {{ earlier_week }} end as origin
     from {{ ref('attrition', 'churn_fit') }}
     where kind in ('score', 'earlier_score')
 ),
@@ -66,7 +67,7 @@ states as (
         on
             states.customer_key = alarms.customer_key
             and states.origin - 1 between alarms.raised_week and alarms.last_week
-    where states.origin in (0, -4)
+    where states.origin in (0, {{ earlier_week }})
 ),
 
 typical as (

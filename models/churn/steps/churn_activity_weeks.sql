@@ -79,3 +79,5 @@ select
 from weekly
 where week <= start_week
 group by customer_key, start_week
+-- The detectors read a run of customers at a time.
+order by customer_key

@@ -1,6 +1,7 @@
 {{ config(enabled=attrition.is_on('churn')) }}
 
 {% set horizon = attrition.churn_horizon() %}
+{% set earlier_week = attrition.churn_earlier_week() %}
 
 -- With no activity nothing changes from week to week, so a spell is cut only where a landmark needs
 -- a row.
@@ -63,3 +64,16 @@ select
 from spans
 inner join sampling on spans.customer_key = sampling.customer_key
 where sampling.is_sampled or spans.week = 0
+union all
+-- Those outside the sample are also scored for the earlier lists. The row lasts beyond the as-of
+-- date, so that no fit learns from it.
+select
+    spells.customer_key,
+    {{ earlier_week }} as week,
+    {{ earlier_week }} - spells.start_week as tenure_start,
+    1 - spells.start_week as tenure_stop,
+    spells.churn_week as event_week
+from spells
+inner join sampling on spells.customer_key = sampling.customer_key
+where
+    not sampling.is_sampled and spells.churn_week is null and spells.start_week < {{ earlier_week }}

@@ -5,6 +5,7 @@
     {% do signals.append('signal_' ~ loop.index) %}
 {% endfor %}
 {% set longest_window = 13 %}
+{% set earlier_week = attrition.churn_earlier_week() %}
 {% set longest_silence = attrition.churn_longest_silence() %}
 
 with customers as (
@@ -28,13 +29,16 @@ settings as (
     select * from {{ ref('attrition', 'settings') }}
 ),
 
--- Customers outside the sample get only the row that is scored.
+-- Customers outside the sample get only the rows that are scored, if a risk model scores them.
 wanted as (
     select
         customers.*,
+        sampling.is_sampled,
         greatest(
             customers.entry_week,
-            case when sampling.is_sampled then -settings.churn_history_weeks else 0 end
+            case
+                when sampling.is_sampled then -settings.churn_history_weeks else {{ earlier_week }}
+            end
         ) as first_row_week,
         case
             when customers.is_inferred then least({{ longest_silence }} - customers.silent_weeks, 0)
@@ -43,6 +47,12 @@ wanted as (
     from customers
     inner join sampling on customers.customer_key = sampling.customer_key
     cross join settings
+    where
+        sampling.is_sampled
+        or (
+            customers.churn_week is null
+            and not (customers.is_inferred or customers.is_subscription)
+        )
 ),
 
 bounds as (
@@ -143,6 +153,7 @@ at_risk as (
         sums.*,
         wanted.segment,
         wanted.is_inferred,
+        wanted.is_sampled,
         case when wanted.is_inferred then sums.next_active else wanted.churn_week end as event_week,
         sums.week - wanted.start_week as tenure,
         greatest(sums.week - wanted.first_seen_week, 1) as seen_weeks,
@@ -150,7 +161,9 @@ at_risk as (
         {{ attrition.churn_peer_group('sums.active_ever') }} as peer_group
     from sums
     inner join wanted on sums.customer_key = wanted.customer_key
-    where sums.week >= wanted.first_row_week
+    where
+        sums.week >= wanted.first_row_week
+        and (wanted.is_sampled or sums.week in (0, {{ earlier_week }}))
 ),
 
 limits as (
@@ -179,7 +192,8 @@ select
     customer_key,
     week,
     tenure as tenure_start,
-    tenure + 1 as tenure_stop,
+    -- Outside the sample a row lasts beyond the as-of date, so that no fit learns from it.
+    tenure + 1 - case when is_sampled then 0 else week end as tenure_stop,
     event_week,
     is_lapsed,
     was_lapsed,

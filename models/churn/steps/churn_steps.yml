@@ -36,6 +36,7 @@ models:
       One row for each customer and week at risk, within the history window, in segments with activity. Covariates
       use earlier weeks only. Week 0 is the row to score. The event is churn, or activity when churn is inferred.
       `is_lapsed` goes by today's rules and `was_lapsed` by those of 13 weeks ago. Every later column is a covariate.
+      Customers outside the sample have only weeks 0 and -4, and only where a risk model scores them.
   - name: churn_customer_spans
     description: The same intervals for segments with no activity, cut at landmarks instead of every week.
   - name: churn_notes

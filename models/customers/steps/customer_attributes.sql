@@ -1,4 +1,4 @@
-{{ config(enabled=attrition.is_on('churn'), materialized='view') }}
+{{ config(enabled=attrition.is_on('churn')) }}
 
 with histories as (
     select distinct

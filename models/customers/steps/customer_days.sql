@@ -19,9 +19,6 @@ days as (
     select
         spells.customer_key,
         cast({{ attrition.days_between('clock.as_of', row_day) }} as integer) as day,
-        {% for _ in attrition.signal_names() %}
-            sum(activity.signal_{{ loop.index }}) as signal_{{ loop.index }},
-        {% endfor %}
         bool_or(not activity.is_refund) as is_active,
         coalesce(sum(case when not activity.is_refund then activity.revenue end), 0) as spend,
         coalesce(sum(activity.revenue), 0) as revenue

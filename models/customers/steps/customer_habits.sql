@@ -37,9 +37,7 @@ totals as (
         cast(max(case when {{ periods.earlier }} then spend else 0 end) as double)
             as earlier_largest,
         count(case when is_active then 1 end) as active_days,
-        -- An active week's first active day has a gap that reaches back past the week's start.
-        count(case when is_active and coalesce(day - gap_days <= 7 * week, true) then 1 end)
-            as active_weeks,
+        count(case when {{ attrition.starts_active_week() }} then 1 end) as active_weeks,
         count(case when spend > 0 then 1 end) as order_days,
         min(case when is_active then day end) as first_active_day,
         max(case when is_active then day end) as last_active_day,

@@ -7,6 +7,11 @@
 {# More customers than this slow the fit, and no longer improve it. #}
 {% set most_sampled = 10000 %}
 {% set in_quarter = 'week - ' ~ quarter ~ ' * cast(floor(week / ' ~ quarter ~ ') as integer)' %}
+{# A stretch runs from one landmark to the next, and is named after its first week. #}
+{% set stretch %}
+    week - ({{ in_quarter }})
+    + case when {{ in_quarter }} >= 9 then 9 when {{ in_quarter }} >= 4 then 4 else 0 end
+{% endset %}
 
 with spells as (
     select
@@ -33,45 +38,11 @@ weeks as (
     from settings
 ),
 
--- Three landmarks a quarter. Today's, and the one at which the scores are checked, hold everyone.
+-- Three landmarks a quarter. Today's holds everyone, as does the one that checks the chances.
 landmarks as (
-    select
-        week,
-        week in (0, -{{ quarter }}) as holds_everyone
+    select week
     from weeks
     where {{ in_quarter }} in (0, 4, 9) and (week = 0 or week <= -{{ quarter }})
-),
-
--- A stretch runs from one landmark to the next, and is named after its first week.
-days as (
-    select
-        *,
-        week - ({{ in_quarter }})
-        + case when {{ in_quarter }} >= 9 then 9 when {{ in_quarter }} >= 4 then 4 else 0 end
-            as stretch
-    from {{ ref('attrition', 'customer_days') }}
-),
-
-stretches as (
-    select
-        customer_key,
-        stretch,
-        {% for number in signals %}
-            sum(signal_{{ number }}) as signal_{{ number }},
-        {% endfor %}
-        count(case when is_active then 1 end) as active_days,
-        count(distinct case when is_active then week end) as active_weeks,
-        min(case when is_active then day end) as first_active,
-        max(case when is_active then day end) as last_active,
-        count(case when spend > 0 then 1 end) as order_days,
-        min(case when spend > 0 then day end) as first_order,
-        max(case when spend > 0 then day end) as last_order,
-        sum(cast(gap_days as bigint) * gap_days) as squared_gaps,
-        max(spend) as largest_order,
-        sum(spend) as spend,
-        sum(revenue) as revenue
-    from days
-    group by customer_key, stretch
 ),
 
 present as (
@@ -88,15 +59,65 @@ present as (
         on
             spells.first_seen_week < landmarks.week
             and coalesce(spells.churn_week, 0) >= landmarks.week
-    where spells.is_sampled or landmarks.holds_everyone
+    where
+        spells.is_sampled
+        or landmarks.week = 0
+        or (spells.is_inferred and landmarks.week = -{{ quarter }})
 ),
+
+stretches as (
+    select
+        customer_key,
+        {{ stretch }} as stretch,
+        count(case when is_active then 1 end) as active_days,
+        count(case when {{ attrition.starts_active_week() }} then 1 end) as active_weeks,
+        min(case when is_active then day end) as first_active,
+        max(case when is_active then day end) as last_active,
+        count(case when spend > 0 then 1 end) as order_days,
+        min(case when spend > 0 then day end) as first_order,
+        max(case when spend > 0 then day end) as last_order,
+        sum(cast(gap_days as bigint) * gap_days) as squared_gaps,
+        max(spend) as largest_order,
+        sum(spend) as spend,
+        sum(revenue) as revenue
+    from {{ ref('attrition', 'customer_days') }}
+    where customer_key in (select present.customer_key from present)
+    group by 1, 2
+),
+
+{% if signals %}
+    signal_stretches as (
+        select
+            customer_key,
+            {{ stretch }} as stretch,
+            {% for number in signals %}
+                sum(signal_{{ number }}) as signal_{{ number }}{{ ',' if not loop.last }}
+            {% endfor %}
+        from {{ ref('attrition', 'churn_activity_weeks') }}
+        where customer_key in (select present.customer_key from present)
+        group by 1, 2
+    ),
+
+    signal_sums as (
+        select
+            {% for number in signals %}
+                sum(earlier.signal_{{ number }}) as signal_{{ number }},
+                sum(
+                    case when earlier.stretch >= present.week - 5 then earlier.signal_{{ number }} end
+                ) as signal_{{ number }}_last_month,
+            {% endfor %}
+            present.customer_key,
+            present.week
+        from present
+        inner join signal_stretches as earlier
+            on present.customer_key = earlier.customer_key and present.week > earlier.stretch
+        group by present.customer_key, present.week
+    ),
+{% endif %}
 
 paired as (
     select
         present.*,
-        {% for number in signals %}
-            stretches.signal_{{ number }},
-        {% endfor %}
         stretches.active_days,
         stretches.active_weeks,
         stretches.order_days,
@@ -110,7 +131,7 @@ paired as (
         stretches.stretch - present.week as ahead
     from present
     left join stretches on present.customer_key = stretches.customer_key
-)
+),
 
 {% set sums = [
     ('active_days', 'active_days', 'ahead < 0'),
@@ -133,27 +154,40 @@ paired as (
     {% endfor %}
     {% do sums.append(('revenue_ahead_' ~ number, 'revenue', on)) %}
 {% endfor %}
-{% for number in signals %}
-    {% set signal = 'signal_' ~ number %}
-    {% do sums.append((signal, signal, 'ahead < 0')) %}
-    {% do sums.append((signal ~ '_last_month', signal, 'ahead between -5 and -1')) %}
-{% endfor %}
+totals as (
+    select
+        customer_key,
+        segment,
+        is_inferred,
+        is_in_forecast,
+        is_sampled,
+        week,
+        seen_weeks,
+        {% for name, column, condition in sums %}
+            cast(coalesce(sum(case when {{ condition }} then {{ column }} end), 0) as double)
+                as {{ name }},
+        {% endfor %}
+        cast(coalesce(max(case when ahead < 0 then largest_order end), 0) as double)
+            as largest_order,
+        max(case when ahead < 0 then days_since_first_active end) as days_since_first_active,
+        min(case when ahead < 0 then days_since_last_active end) as days_since_last_active,
+        max(case when ahead < 0 then days_since_first_order end) as days_since_first_order,
+        min(case when ahead < 0 then days_since_last_order end) as days_since_last_order
+    from paired
+    group by customer_key, segment, is_inferred, is_in_forecast, is_sampled, week, seen_weeks
+)
+
+-- In order of key, since the fit reads a run of customers at a time.
 select
-    customer_key,
-    segment,
-    is_inferred,
-    is_in_forecast,
-    is_sampled,
-    week,
-    seen_weeks,
-    {% for name, column, condition in sums %}
-        cast(coalesce(sum(case when {{ condition }} then {{ column }} end), 0) as double)
-            as {{ name }},
+    {% for number in signals %}
+        {% for name in ['signal_' ~ number, 'signal_' ~ number ~ '_last_month'] %}
+            cast(coalesce(signal_sums.{{ name }}, 0) as double) as {{ name }},
+        {% endfor %}
     {% endfor %}
-    cast(coalesce(max(case when ahead < 0 then largest_order end), 0) as double) as largest_order,
-    max(case when ahead < 0 then days_since_first_active end) as days_since_first_active,
-    min(case when ahead < 0 then days_since_last_active end) as days_since_last_active,
-    max(case when ahead < 0 then days_since_first_order end) as days_since_first_order,
-    min(case when ahead < 0 then days_since_last_order end) as days_since_last_order
-from paired
-group by customer_key, segment, is_inferred, is_in_forecast, is_sampled, week, seen_weeks
+    totals.*
+from totals
+{% if signals %}
+    left join signal_sums
+        on totals.customer_key = signal_sums.customer_key and totals.week = signal_sums.week
+{% endif %}
+order by totals.customer_key

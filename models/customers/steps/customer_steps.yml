@@ -17,7 +17,7 @@ models:
     description: >
       One row for each buyer and landmark, a week from which the next ones are predicted. Columns with `ahead` in
       their name are outcomes, and the rest use earlier weeks only. `_back_1` is the quarter before the landmark.
-      Customers outside the sample have only weeks 0 and -13.
+      Customers outside the sample have only week 0, and with no churn dates -13.
   - name: customer_attributes
     description: stg_attributes by customer_key, with whether the purchase model learns from that customer.
   - name: customer_targets

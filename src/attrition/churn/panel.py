@@ -87,7 +87,7 @@ class Panel:
         The choice never depends on what comes later, as taking the last row would.
         """
         earliest = SNAPSHOT_TENURE if self.behaviour else 0
-        rows = np.flatnonzero((self.start >= earliest) & (self.week < 0))
+        rows = np.flatnonzero((self.start >= earliest) & self.ended_by(0))
         return rows[np.unique(self.customer[rows], return_index=True)[1]]
 
     def rows_later(self, rows: Integers, weeks: Integers) -> Integers:

@@ -37,7 +37,7 @@ SEASON_WEEKS = 91  # A year, half a year to compare with it, and the horizon.
 # With no landmark to choose by, take the model that learns from every week.
 UNCONTESTED_MODEL = "time_varying_cox"
 PURCHASE_MODEL = "purchases"
-EARLIER_WEEK = -4  # SQL's copy is in the macro churn_origins.
+EARLIER_WEEK = -4  # SQL's copy is the macro churn_earlier_week.
 ENOUGH = (
     f"at least {FEWEST_EVENTS} customers lost and {FEWEST_EVENTS} kept over {HORIZON_WEEKS} "
     "weeks that have been seen in full"

@@ -1,6 +1,6 @@
-"""DuckDB: a function gets its tables whole, in dbt's own process."""
+"""DuckDB: a function runs in dbt's own process, on a run of customers at a time or on all."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,9 @@ from attrition.blas_threads import one_blas_thread
 from attrition.inputs.reader import load_input
 from attrition.progress import counted
 from attrition.settings import Settings
+
+# Enough to outweigh the cost of a query, and few enough that their weeks take about 200 MB.
+CUSTOMERS_IN_PART = 10_000
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,21 @@ class LocalEngine:
         *inputs: DuckDBPyRelation,
         by: str,
     ) -> pa.Table:
+        parts = self._parts(inputs, by) if by == "customer_key" else [map(self.fetch, inputs)]
         with one_blas_thread():
-            return function(*map(self.fetch, inputs))
+            tables = [function(*part) for part in parts]
+        return pa.concat_tables(tables or [schema.empty_table()])
+
+    def _parts(self, inputs: Sequence[DuckDBPyRelation], key: str) -> Iterator[list[pa.Table]]:
+        """Quickest where each input is stored in order of key: a part then reads only its own."""
+        whole = {n: self.fetch(each) for n, each in enumerate(inputs) if not _has(each, key)}
+        starts = inputs[0].project(f"{key} - {key} % {CUSTOMERS_IN_PART}").distinct().fetchall()
+        for (start,) in counted(sorted(starts), "groups of customers"):
+            own = f"{key} between {start} and {start + CUSTOMERS_IN_PART - 1}"
+            yield [
+                whole[n] if n in whole else self.fetch(each.filter(own))
+                for n, each in enumerate(inputs)
+            ]
 
     def map(self, function: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
         return [function(task) for task in counted(tasks, "segments")]
@@ -37,3 +53,7 @@ class LocalEngine:
         self, name: str, settings: Settings, relation: DuckDBPyRelation
     ) -> DuckDBPyRelation | pa.Table:
         return load_input(self.db, name, settings, relation)
+
+
+def _has(relation: DuckDBPyRelation | pa.Table, column: str) -> bool:
+    return column in (relation.schema.names if isinstance(relation, pa.Table) else relation.columns)

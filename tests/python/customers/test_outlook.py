@@ -188,6 +188,40 @@ def test_new_means_absent_from_the_list_of_four_weeks_earlier(shop, replay_sql, 
     assert actions.is_new.tolist() == (was_listed.reindex(actions.index) != actions.list).tolist()
 
 
+def test_parts_of_the_customers_give_what_the_whole_does(shop, monkeypatch):
+    names = ("customer_fit", "churn_alarms", "churn_detections")
+    whole = [shop.query(f"from {name} order by all") for name in names]
+    monkeypatch.setattr("attrition.engines.local.CUSTOMERS_IN_PART", 60)
+    in_parts = shop.asking({})
+    for name, rows in zip(names, whole, strict=True):
+        pd.testing.assert_frame_equal(in_parts.query(f"from {name} order by all"), rows)
+
+
+@pytest.mark.parametrize("has_activity", [False, True])
+def test_a_lasting_risk_is_not_new_outside_the_sample_either(replay_sql, tmp_path, has_activity):
+    """One customer in five is on a plan that leaves six times as fast."""
+    random, size = np.random.default_rng(0), 500 if has_activity else 4000
+    is_risky, joined = random.random(size) < 0.2, random.integers(60, 500, size)
+    left = joined - random.exponential(np.where(is_risky, 250, 1500)).astype(int)
+    customers = pd.DataFrame({"customer_id": range(size), "plan": np.where(is_risky, "a", "b")})
+    customers["signed_up_at"] = AS_OF - pd.to_timedelta(joined, "D")
+    customers["churned_at"] = (AS_OF - pd.to_timedelta(left, "D")).where(left > 0)
+    customers.to_csv(tmp_path / "customers.csv", index=False)
+    given = {
+        "attrition_customers": {"path": str(tmp_path / "customers.csv"), "attributes": ["plan"]},
+        "attrition_churn_sample_weeks": 10_000,
+    }
+    if has_activity:
+        orders = {number: {day: 20 + number % 2} for number, day in enumerate(joined.tolist())}
+        given |= write(tmp_path / "orders.csv", orders | {"last": {0: 20}})
+    built = replay_sql(given)
+    outside = built.query("from churn_sample where not is_sampled").customer_id
+    kept = built.query("from customers__actions where list = 'keep'")
+    is_new = kept.is_new[kept.customer_id.isin(outside)]
+    assert len(is_new) > 5
+    assert is_new.mean() < 0.3
+
+
 def test_lifetime_value_discounts_three_years(shop):
     regular = by_customer(shop, "customers__outlook").loc["weekly"]
     most = regular.expected_revenue_52w * (1.1**-0.5 + 1.1**-1.5 + 1.1**-2.5)

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ruptures import KernelCPD
 
 from attrition.arrays import Flags, Floats, Integers
-from attrition.churn.changes.histories import BASELINE_WEEKS, Batch, Histories
+from attrition.churn.changes.histories import BASELINE_WEEKS, MINIMUM_WEEKS, Batch, Histories
 
 Status = Literal["too_short", "flat", "no_change", "no_deterioration", "deterioration"]
 
@@ -47,7 +47,8 @@ def detect_deteriorations(
         raise ValueError("values must be weeks by signals, with a direction of -1 or +1 for each.")
     if not np.isfinite(histories.values).all():
         raise ValueError("A series has a missing or infinite value; a silent week is zero.")
-    found = [Detection("too_short")] * len(histories.length)
+    flat, too_short = Detection("flat"), Detection("too_short")
+    found = [flat if weeks >= MINIMUM_WEEKS else too_short for weeks in histories.length.tolist()]
     for batch in histories.batches():
         badness = _standardise(_without_exposure(batch) * directions[:, None, None], batch.inside)
         detections = _detect(badness, histories.length[batch.customers], min_size, strictness)

@@ -94,8 +94,10 @@ class Histories:
         return Histories(self.customer_key, self.first_week, length, rates[:, None])
 
     def batches(self) -> Iterator[Batch]:
-        """Of the customers with enough weeks to examine."""
-        examined, first_row = np.flatnonzero(self.length >= MINIMUM_WEEKS), self.first_row
+        """Of the customers with enough weeks to examine, and anything in them."""
+        busy_weeks = np.bincount(self.owner[self.values.any(axis=1)], minlength=len(self.length))
+        examined = np.flatnonzero((self.length >= MINIMUM_WEEKS) & (busy_weeks > 0))
+        first_row = self.first_row
         by_length = examined[np.argsort(self.length[examined], kind="stable")]
         exposure = np.ones_like(self.values) if self.exposure is None else self.exposure
         tables = [np.ascontiguousarray(each.T) for each in (self.values, exposure)]

@@ -143,7 +143,7 @@ def measure_noise(
             else:
                 noise = Noise.measure(watched.histories, column)
             labels = (watched.segment, measure, int(watched.directions[column]))
-            repeated = [[label] * len(noise.weeks) for label in labels]
+            repeated = [pa.repeat(label, len(noise.weeks)) for label in labels]
             tables.append(pa.table([*repeated, *vars(noise).values()], schema=NOISE))
     return pa.concat_tables(tables)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from attrition.arrays import Floats
@@ -24,14 +25,10 @@ def watched_histories(
     measures: Sequence[str],
     directions: Sequence[int],
 ) -> Histories:
-    """`seasons` is the segment's rows of churn_seasons. A week that it lacks is an ordinary one."""
+    """`windows` is in order of key. `seasons` is churn_seasons."""
     columns = [SPEND if measure == ORDER_SIZE else measure for measure in measures]
     histories = Histories.from_tables(windows, activity, columns)
-    week = histories.first_week[histories.owner] + histories.position
-    levels = seasons.to_pandas().set_index("week").reindex(week)
-    busy, size = (
-        levels[name].fillna(1).to_numpy() for name in ("activity_level", "order_size_level")
-    )
+    busy, size = _levels(histories, windows["segment"], seasons)
 
     values = histories.values
     # A quiet season excuses a fall, and only a busy one a rise.
@@ -43,6 +40,18 @@ def watched_histories(
             column = measures.index(measure)
             values[:, column], exposure[:, column] = spend, offered * size
     return replace(histories, exposure=np.ceil(exposure / EXPOSURE_STEP) * EXPOSURE_STEP)
+
+
+def _levels(histories: Histories, segments: pa.ChunkedArray, seasons: pa.Table) -> Floats:
+    """Of activity and of order size, by row. A week that `seasons` lacks is an ordinary one."""
+    segment, names = pd.factorize(segments.to_pandas())
+    weeks = np.arange(histories.first_week.min(), (histories.first_week + histories.length).max())
+    known = seasons.to_pandas().set_index(["segment", "week"])
+    grid = known.reindex(pd.MultiIndex.from_product([names, weeks]))
+    first_cell = segment * len(weeks) + histories.first_week - histories.first_week.min()
+    levels = grid[["activity_level", "order_size_level"]].fillna(1).to_numpy(float).T
+    by_row: Floats = levels.take(first_cell[histories.owner] + histories.position, axis=1)
+    return by_row
 
 
 def _in_own_orders(histories: Histories, spend: Floats, orders: Floats) -> Floats:

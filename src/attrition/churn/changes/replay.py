@@ -55,22 +55,32 @@ class _Stretches:
         return self.whole - self.until_latest
 
 
-def replay(histories: Histories, directions: Integers, scales: Sequence[Scale] = ()) -> Alarms:
+def replay(
+    histories: Histories,
+    directions: Integers,
+    scales: Sequence[Sequence[Scale]] = (),
+    segment: Integers | None = None,
+) -> Alarms:
     """`directions` is -1 for a signal whose fall is bad and +1 for one whose rise is bad.
 
-    Without `scales`, these customers are taken to be the whole segment.
+    `scales` is segments by signals, and `segment` is each customer's place in it. Without them,
+    these customers are taken to be one whole segment.
     """
-    scales = scales or [
-        Scale.pool(Noise.measure(histories, column), direction)
-        for column, direction in enumerate(directions)
-    ]
-    floor, unit = np.array([(each.floor, each.unit) for each in scales]).T[:, :, None, None]
-    can_spike = np.array([each.can_spike for each in scales])
+    if segment is None:
+        noises = (Noise.measure(histories, column) for column in range(len(directions)))
+        scales, segment = [list(map(Scale.pool, noises, directions))], 0 * histories.length
+    floors, units, can_spike = (
+        np.array([[getattr(scale, name) for scale in own] for own in scales]).T
+        for name in ("floor", "unit", "can_spike")
+    )
     first_row, standing = histories.first_row, np.zeros(len(histories.values), np.int64)
     for batch in histories.batches():
+        own = segment[batch.customers]
+        floor, unit = floors[:, None, own], units[:, None, own]
         # A signal that goes below zero is no count, and does not shrink with a quiet season.
         exposure = np.where(floor < 0, 1.0, batch.exposure)
-        onsets = _standing_onsets((batch.values - floor) / unit, exposure, directions, can_spike)
+        counts = (batch.values - floor) / unit
+        onsets = _standing_onsets(counts, exposure, directions, can_spike[:, own])
         standing[batch.rows[batch.inside]] = onsets[batch.inside]
 
     # No alarm stands in a first week, so a run of rows never spans two customers.
@@ -100,7 +110,7 @@ def _standing_onsets(
     pearson = squares * elapsed / np.maximum(running, 1e-300) - running
     own_dispersion = np.maximum(pearson / np.maximum(weeks_exposed, 1), 1)
     changes = last_changes(running, elapsed, ALARM_DEVIANCE)
-    worse, spiky = directions[:, None], can_spike[:, None]
+    worse = directions[:, None]
 
     def at(table: Floats, week: Integers | int, who: Integers) -> Floats:
         found: Floats = table.reshape(len(table), -1).take(week * customers + who, axis=1)
@@ -118,6 +128,7 @@ def _standing_onsets(
             + log_likelihood(counted.since, exposed.since)
             - log_likelihood(counted.whole, exposed.whole)
         )
+        spiky = can_spike[:, who]
         noise = np.where(spiky, at(own_dispersion, end, who), at(own_dispersion, onset, who))
         usual = rate(counted.before, exposed.before)
         overall = worse * (rate(counted.since, exposed.since) - usual)

@@ -5,14 +5,16 @@ columns of `activity` as measure, measure_name and direction. A direction of 0 i
 `seasons` is churn_seasons.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from attrition.arrays import Flags, Integers
+from attrition.arrays import Flags, Integers, rows_by
 from attrition.churn.changes.exposure import ORDER_SIZE, SPEND, watched_histories
 from attrition.churn.changes.hindsight import Detection, detect_deteriorations
 from attrition.churn.changes.histories import Histories
@@ -59,9 +61,10 @@ SCALES = pa.schema(
 
 @dataclass(frozen=True)
 class _Watched:
-    """Customers of one segment, and what is watched there."""
+    """Customers of the segments in which the same things are watched."""
 
-    segment: str
+    segments: list[str]
+    segment: Integers  # Each customer's place in `segments`.
     histories: Histories
     measures: list[str]
     directions: Integers
@@ -73,7 +76,7 @@ def find_deteriorations(
 ) -> pa.Table:
     """One row for each window."""
     tables = [DETECTIONS.empty_table()]
-    for watched in _segments(windows, activity, directions, seasons):
+    for watched in _watched(windows, activity, directions, seasons):
         histories = watched.histories
         found = _in_hindsight(watched)
         last_changes = [each.breakpoints[-1] if each.breakpoints else None for each in found]
@@ -118,13 +121,16 @@ def replay_alarms(
     """
     known = {(row.pop("segment"), row.pop("measure")): Scale(**row) for row in scales.to_pylist()}
     tables = [ALARMS.empty_table()]
-    for watched in _segments(windows, activity, directions, seasons):
+    for watched in _watched(windows, activity, directions, seasons):
         histories = watched.histories
         if not histories.length.any():
             continue
         # Order size has no scale where nobody has ordered.
-        own = [known.get((watched.segment, each), Scale(0, 1, False)) for each in watched.measures]
-        alarms = replay(histories, watched.directions, own)
+        own = [
+            [known.get((segment, measure), Scale(0, 1, False)) for measure in watched.measures]
+            for segment in watched.segments
+        ]
+        alarms = replay(histories, watched.directions, own, watched.segment)
         first_week = histories.first_week[alarms.customer]
         weeks = [first_week + week for week in (alarms.onset, alarms.raised, alarms.last)]
         tables.append(pa.table([histories.customer_key[alarms.customer], *weeks], schema=ALARMS))
@@ -136,15 +142,16 @@ def measure_noise(
 ) -> pa.Table:
     """One row for each watched measure of each customer with a whole week."""
     tables = [NOISE.empty_table()]
-    for watched in _segments(windows, activity, directions, seasons):
+    for watched in _watched(windows, activity, directions, seasons):
         for column, measure in enumerate(watched.measures):
+            histories, signal = watched.histories, column
             if measure == ORDER_SIZE:
-                noise = Noise.measure(watched.histories.per_exposure(column), 0)
-            else:
-                noise = Noise.measure(watched.histories, column)
-            labels = (watched.segment, measure, int(watched.directions[column]))
+                histories, signal = histories.per_exposure(column), 0
+            noise = Noise.measure(histories, signal)
+            segment = pa.array(watched.segments).take(watched.segment[histories.length > 0])
+            labels = (measure, int(watched.directions[column]))
             repeated = [pa.repeat(label, len(noise.weeks)) for label in labels]
-            tables.append(pa.table([*repeated, *vars(noise).values()], schema=NOISE))
+            tables.append(pa.table([segment, *repeated, *vars(noise).values()], schema=NOISE))
     return pa.concat_tables(tables)
 
 
@@ -159,19 +166,23 @@ def pool_noise(noise: pa.Table) -> pa.Table:
     return pa.Table.from_pylist(rows, schema=SCALES)
 
 
-def _segments(
+def _watched(
     windows: pa.Table, activity: pa.Table, directions: pa.Table, seasons: pa.Table
 ) -> Iterator[_Watched]:
+    """Segments go together where they can, since a small one costs as much as a batch."""
+    by_segment = rows_by(directions.filter(pc.field("direction") != 0), "segment")
+    alike = defaultdict(list)
     for segment in sorted(windows["segment"].unique().to_pylist()):
-        is_own = pc.field("segment") == segment
-        watched = directions.filter(is_own & (pc.field("direction") != 0))
-        watched = watched.sort_by("measure").to_pylist()
-        measures = [row["measure"] for row in watched]
+        rows = by_segment[segment].sort_by("measure").to_pydict()
+        signals = zip(rows["measure"], rows["measure_name"], rows["direction"], strict=True)
+        alike[tuple(signals)].append(segment)
+    for watched, segments in alike.items():
+        measures, names, worse = map(list, zip(*watched, strict=True))
         label = ", ".join(
-            f"{row['measure_name']} {'rising' if row['direction'] > 0 else 'falling'}"
-            for row in watched
+            f"{name} {'rising' if direction > 0 else 'falling'}"
+            for name, direction in zip(names, worse, strict=True)
         )
-        worse = [row["direction"] for row in watched]
-        own_windows, own_seasons = windows.filter(is_own), seasons.filter(is_own)
-        histories = watched_histories(own_windows, activity, own_seasons, measures, worse)
-        yield _Watched(segment, histories, measures, np.array(worse), label)
+        own = windows.filter(pc.field("segment").isin(segments)).sort_by("customer_key")
+        places = pd.Index(segments).get_indexer(own["segment"].to_pandas())
+        histories = watched_histories(own, activity, seasons, measures, worse)
+        yield _Watched(segments, places, histories, measures, np.array(worse), label)

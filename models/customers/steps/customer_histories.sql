@@ -82,20 +82,20 @@ stretches as (
         sum(revenue) as revenue
     from {{ ref('attrition', 'customer_days') }}
     where customer_key in (select present.customer_key from present)
-    group by 1, 2
+    group by customer_key, stretch
 ),
 
 {% if signals %}
     signal_stretches as (
         select
-            customer_key,
-            {{ stretch }} as stretch,
             {% for number in signals %}
-                sum(signal_{{ number }}) as signal_{{ number }}{{ ',' if not loop.last }}
+                sum(signal_{{ number }}) as signal_{{ number }},
             {% endfor %}
+            {{ stretch }} as stretch,
+            customer_key
         from {{ ref('attrition', 'churn_activity_weeks') }}
         where customer_key in (select present.customer_key from present)
-        group by 1, 2
+        group by customer_key, stretch
     ),
 
     signal_sums as (
@@ -103,7 +103,9 @@ stretches as (
             {% for number in signals %}
                 sum(earlier.signal_{{ number }}) as signal_{{ number }},
                 sum(
-                    case when earlier.stretch >= present.week - 5 then earlier.signal_{{ number }} end
+                    case
+                        when earlier.stretch >= present.week - 5 then earlier.signal_{{ number }}
+                    end
                 ) as signal_{{ number }}_last_month,
             {% endfor %}
             present.customer_key,

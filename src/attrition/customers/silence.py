@@ -37,8 +37,6 @@ class ReturnModel:
         """For use in `week`. Also returns the chances of `past`, each at its landmark's level."""
         returned = past["active_weeks_ahead"].to_numpy() > 0
         start = _starting_odds(baseline, past)
-        if not len(past):
-            return cls(baseline, Trees(), 0.0), start
         weeks, landmark = np.unique(past["week"].to_numpy(), return_inverse=True)
         rows = _rows(past, features, start)
 

@@ -74,16 +74,19 @@ unit_tests:
       - input: ref('attrition', 'settings')
         rows: [{churn_history_weeks: 52}]
       - input: ref('attrition', 'churn_sample')
-        rows: [{customer_key: 1, is_sampled: true}, {customer_key: 2, is_sampled: true}, {customer_key: 3}]
+        rows:
+          - {customer_key: 1, is_sampled: true}
+          - {customer_key: 2, is_sampled: true}
+          - {customer_key: 3, is_sampled: false}
       - input: ref('attrition', 'churn_lapse_rules')
         rows: []
       - input: ref('attrition', 'churn_customers')
         format: csv
         rows: |
-          customer_key,segment_has_activity,is_inferred,standing,start_week,first_seen_week,entry_week,churn_week
-          1,true,false,churned,-18,-18,-16,-13
-          2,true,false,churned,-1,-1,-1,-1
-          3,true,false,at_risk,-40,-40,-40,
+          customer_key,segment_has_activity,is_inferred,is_subscription,start_week,first_seen_week,entry_week,churn_week
+          1,true,false,false,-18,-18,-16,-13
+          2,true,false,false,-1,-1,-1,-1
+          3,true,false,false,-40,-40,-40,
       - input: ref('attrition', 'churn_activity_weeks')
         format: csv
         rows: |
@@ -102,6 +105,7 @@ unit_tests:
         1,-14,4,-13,1,0.5,15
         1,-13,5,-13,2,1,12
         2,-1,0,-1,0,0,0
+        3,-4,36,,25,2.5,0
         3,0,40,,29,2.9,0
 
   - name: churn_spans_cover_each_spell_once
@@ -116,6 +120,7 @@ unit_tests:
           1,true
           2,true
           3,true
+          4,false
       - input: ref('attrition', 'churn_spells')
         format: csv
         rows: |
@@ -123,6 +128,7 @@ unit_tests:
           1,false,false,-100,-13
           2,false,false,-5,
           3,false,false,-50,-50
+          4,false,false,-30,
     expect:
       format: csv
       rows: |
@@ -133,6 +139,8 @@ unit_tests:
         2,-5,0,5,
         2,0,5,6,
         3,-50,0,1,-50
+        4,-4,26,31,
+        4,0,30,31,
 
   - name: churn_customers_get_a_standing_and_their_net_revenue
     model: churn_customers
@@ -174,6 +182,8 @@ unit_tests:
     description: Of 80 newcomers, half return once after 20 silent weeks. Nobody returns twice.
     model: churn_lapse_rules
     given:
+      - input: ref('attrition', 'customer_clock')
+        rows: [{has_churned_at: false}]
       - input: ref('attrition', 'settings')
         rows: [{churn_history_weeks: 52}]
       - input: ref('attrition', 'churn_spells')

@@ -120,13 +120,14 @@ stretches as (
 paired as (
     select
         present.*,
-        stretches.active_days,
-        stretches.active_weeks,
-        stretches.order_days,
-        stretches.squared_gaps,
         stretches.largest_order,
         stretches.spend,
         stretches.revenue,
+        -- Whole numbers add up exactly as doubles, and their sums then take less memory.
+        {% for name in ['active_days', 'active_weeks', 'order_days', 'squared_gaps'] %}
+            cast(stretches.{{ name }} as double) as {{ name }},
+        {% endfor %}
+        cast(sign(stretches.active_days) as double) as is_active_month,
         {% for day in ['first_active', 'last_active', 'first_order', 'last_order'] %}
             7 * present.week - stretches.{{ day }} as days_since_{{ day }},
         {% endfor %}
@@ -138,14 +139,14 @@ paired as (
 {% set sums = [
     ('active_days', 'active_days', 'ahead < 0'),
     ('active_days_last_month', 'active_days', 'ahead between -5 and -1'),
-    ('active_months', 'sign(active_days)', 'ahead < 0'),
+    ('active_months', 'is_active_month', 'ahead < 0'),
     ('order_days', 'order_days', 'ahead < 0'),
     ('squared_gaps', 'squared_gaps', 'ahead < 0'),
     ('spend', 'spend', 'ahead < 0'),
     ('spend_last_month', 'spend', 'ahead between -5 and -1'),
     ('revenue', 'revenue', 'ahead < 0'),
     ('active_weeks_ahead', 'active_weeks', 'ahead between 0 and ' ~ (quarter - 1)),
-    ('active_months_ahead', 'sign(active_days)', 'ahead between 0 and ' ~ (quarter - 1)),
+    ('active_months_ahead', 'is_active_month', 'ahead between 0 and ' ~ (quarter - 1)),
 ] %}
 {% for number in range(1, 5) %}
     {% set near, far = (number - 1) * quarter, number * quarter %}

@@ -10,6 +10,7 @@ Step = TypeVar("Step")
 
 MARK = "... "  # sets these lines off from dbt's own
 SECONDS_BETWEEN_LINES = 3.0  # and before the first, so that a quick fit says nothing
+MOST_COUNTS = 2  # in a line, the outermost first
 
 
 @dataclass
@@ -47,7 +48,7 @@ def counted(steps: Collection[Step], unit: str) -> Iterator[Step]:
             _outer_counts.set(counts)
             if task and counts and time.monotonic() - task.told_at >= SECONDS_BETWEEN_LINES:
                 task.told_at = time.monotonic()
-                task.tell(f"{task.doing}: {', '.join(counts)}")
+                task.tell(f"{task.doing}: {', '.join(counts[:MOST_COUNTS])}")
             yield step
     finally:
         _outer_counts.set(outer)

@@ -76,8 +76,9 @@ class Triangle:
 
     def at(self, ages: Integers) -> Floats:
         """Readings at a row of ages for each of the oldest `len(ages)` cohorts."""
-        inside = (ages >= 0) & (ages < self.values.shape[1])
-        readings = self.values[np.arange(len(ages))[:, None], ages * inside]
+        width = self.values.shape[1]
+        inside = (ages >= 0) & (ages < width)
+        readings = self.values.take(np.arange(len(ages))[:, None] * width + ages, mode="clip")
         return np.where(inside, readings, np.nan)
 
     def outcomes(self, origin: int, horizon: int) -> Floats:

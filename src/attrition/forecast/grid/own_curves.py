@@ -62,7 +62,8 @@ class OwnCurve:
                 self.spread_xy + self.readings * self.mean_x * (self.mean_y - from_y),
                 self.spread_x + self.readings * self.mean_x**2,
             )
-        x = _axis(self.triangle.target_ages(horizon), self.is_power)
+        ages = self.triangle.target_ages(horizon)
+        x = _axis(np.arange(ages.max() + 1), self.is_power)[ages]  # a logarithm for each age once
         # A rising line through a few noisy readings would otherwise grow without limit.
         ceiling = _log(self.peak) + np.log(max_ratio)
         path: Floats = np.exp(np.minimum(from_y + slope * (x - from_x), ceiling))

@@ -21,6 +21,7 @@ from attrition.forecast.published.estimates import COHORT, Estimates, estimate, 
 from attrition.forecast.published.intervals import calibrate, widen
 from attrition.forecast.published.outlook import Outlook, settle
 from attrition.forecast.specifications import Specification
+from attrition.progress import counted
 
 PER_METRIC = "per_metric"
 
@@ -96,7 +97,7 @@ class Replay:
         pins, contracts = self.plan.pins, self.known(origin).contracts
         proposals = [self.proposal(each) for each in (origin, *tried)]
         weights: dict[str, Weights] = {}
-        for metric in proposals[0]:
+        for metric in counted(proposals[0], "metrics"):
             if metric not in pins and all((metric, o) in contracts for o in (origin, *replayed)):
                 continue
             is_repeat = metric == PAYING and ACTIVE in weights and not pins

@@ -12,7 +12,7 @@ from forecast_histories import METRICS
 
 from attrition.forecast.models.structural import forecast_structure
 from attrition.forecast.origins import trial_origins
-from attrition.forecast.published.combination import COHORTS, rivals, weigh
+from attrition.forecast.published.combination import COHORTS, average, rivals, weigh
 from attrition.forecast.stage import Stage
 
 COHORT_METHODS = ({"apc": 2, "apc_recent": 1}, {"decay_pooled_12": 1})
@@ -45,12 +45,16 @@ def _errors(metric, history, replay, origins):
     plan, series = replay.plan, history.totals(metric)
     steps = np.arange(1, plan.horizon + 1)
 
+    def summed(made, weights):
+        existing = average(made.cells, weights).sum(axis=0)
+        return rivals(made, existing + made.known.model.new_cohorts)[COHORTS]
+
     def paths(origin, odds):
         made = replay.proposal(origin)[metric]
         if made.known.past is None:
-            return [rivals(made, COHORT_METHODS[0])[COHORTS]] * SHARES.shape[1]
+            return [summed(made, COHORT_METHODS[0])] * SHARES.shape[1]
         structure = forecast_structure(made.known.past.totals, plan.horizon, plan.per_year, odds)
-        cohorts = [rivals(made, weights)[COHORTS] for weights in COHORT_METHODS]
+        cohorts = [summed(made, weights) for weights in COHORT_METHODS]
         return [*cohorts, structure.totals, made.totals["last_three"], made.totals["last_year"]]
 
     missed, happened = np.zeros((len(Stage), len(ODDS), len(SHARES))), 0

@@ -81,3 +81,4 @@ select
 from deciles
 cross join clock
 inner join segments on deciles.segment = segments.segment
+order by deciles.segment, deciles.decile

@@ -27,3 +27,4 @@ select
     customers.state
 from customers
 cross join clock
+order by customers.segment, customers.customer_id

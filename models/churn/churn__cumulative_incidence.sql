@@ -136,3 +136,4 @@ left join exits
         surviving.segment = exits.segment
         and surviving.tenure_weeks = exits.tenure_weeks
         and reasons.churn_reason = exits.churn_reason
+order by 1, 2, 3

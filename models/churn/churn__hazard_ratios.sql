@@ -62,3 +62,4 @@ left join reversals
         estimates.segment = reversals.segment
         and estimates.covariate = reversals.covariate
         and estimates.model in ('snapshot', 'time_varying')
+order by estimates.segment, estimates.model, estimates.covariate

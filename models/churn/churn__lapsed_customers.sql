@@ -16,3 +16,4 @@ select
     lifetime_revenue
 from customers
 where standing = 'lapsed'
+order by segment, customer_id

@@ -23,3 +23,4 @@ select
     deciles.probability between deciles.observed_lower and deciles.observed_upper as is_inside
 from deciles
 inner join segments on deciles.segment = segments.segment
+order by deciles.segment, deciles.model, deciles.horizon_weeks, deciles.decile

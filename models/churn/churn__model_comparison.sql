@@ -61,3 +61,4 @@ where fit.kind = 'comparison'
     from {{ ref('attrition', 'subscription_fit') }} as renewals
     where renewals.kind = 'comparison'
 {% endif %}
+order by segment, split, model, protocol

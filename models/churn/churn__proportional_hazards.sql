@@ -22,3 +22,4 @@ select
     tests.p_value < 0.05 as is_violated
 from tests
 inner join segments on tests.segment = segments.segment
+order by tests.segment, tests.model, tests.covariate

@@ -64,3 +64,4 @@ select
     totals.overdue_yearly_revenue
 from totals
 inner join lapsed on totals.segment = lapsed.segment
+order by totals.segment

@@ -75,3 +75,4 @@ totals as (
     {{ 'cross join clock where clock.has_revenue' if measure == 'spend' }}
     {{ 'union all' if not loop.last }}
 {% endfor %}
+order by 1, 2, 5, 6

@@ -45,3 +45,4 @@ select
     routes.fitted_customers
 from routes
 left join horizons on routes.segment = horizons.segment and routes.route = horizons.route
+order by routes.segment, routes.route

@@ -85,3 +85,4 @@ select
         partition by segment order by churn_probability desc, customer_id asc
     ) as integer) as risk_rank
 from valued
+order by segment, priority_rank

@@ -76,3 +76,4 @@ select
     {% endfor %}
     cast(detected_at_risk as double) / nullif(at_risk, 0) as hindsight_at_risk_share
 from routes
+order by segment, route

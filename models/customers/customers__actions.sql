@@ -295,3 +295,4 @@ select
     usual_yearly_revenue,
     last_active_on
 from staked
+order by list, rank

@@ -225,3 +225,4 @@ select
     valued.rhythm
 from valued
 cross join {{ ref('attrition', 'settings') }} as settings
+order by valued.segment, valued.customer_id

@@ -117,3 +117,4 @@ select
     cast(null as bigint) as orphan_predictions,
     detail
 from ledger_faults
+order by invariant, violation, model_id nulls last, entry_id nulls last, detail

@@ -69,3 +69,4 @@ select
     detected.true_lead_weeks
 from detected
 left join timed on detected.configuration = timed.configuration
+order by detected.configuration

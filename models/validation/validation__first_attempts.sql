@@ -61,3 +61,4 @@ from streaks
     from valued
     group by segment
 {% endfor %}
+order by segment, attempt, measure

@@ -32,3 +32,4 @@ select
     percentile_cont(0.5) within group (order by replay_weeks) as median_warning_weeks
 from customers
 group by mechanism
+order by mechanism

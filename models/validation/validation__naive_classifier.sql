@@ -11,3 +11,4 @@ select
     observed
 from {{ ref('attrition', 'validation_risk_mistakes') }}
 where kind = 'naive'
+order by segment, mechanism

@@ -27,3 +27,4 @@ inner join best
         oracle.segment = best.segment
         and oracle.split = best.split
         and oracle.protocol = best.protocol
+order by oracle.segment, oracle.split, oracle.protocol

@@ -68,3 +68,4 @@ inner join recalls
         chances.segment = recalls.segment
         and chances.features = recalls.features
         and chances.population = recalls.population
+order by chances.segment, chances.features, chances.population

@@ -26,3 +26,4 @@ select
     cast(customers as double) / of_mechanism as recall
 from shares
 where position = 1
+order by segment, features, population, route

@@ -84,3 +84,4 @@ simulated as (
     from simulated
     {{ 'union all' if not loop.last }}
 {% endfor %}
+order by quantity

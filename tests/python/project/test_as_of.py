@@ -42,7 +42,7 @@ def test_a_build_as_of_a_past_date_equals_a_build_on_the_cut_files(
 
     assert past.marts() == cut.marts()
     for mart in set(past.marts()) - {"inputs__reconciliation"}:
-        query = f"from {mart} order by all"
+        query = f"from {mart}"  # the rows' order too
         pd.testing.assert_frame_equal(
             past.query(query), cut.query(query), check_exact=True, obj=mart
         )

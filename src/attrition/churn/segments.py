@@ -103,7 +103,10 @@ def by_segment(
         segments = split_segments(signals, sample, weeks, spans, attributes)
         with ThreadPoolExecutor(SEGMENTS_AT_ONCE) as threads:
             fits = [threads.submit(rows_of, each) for each in segments]
-            tables = [each.result() for each in counted(fits, "segments")]
+            try:
+                tables = [each.result() for each in counted(fits, "segments")]
+            finally:
+                threads.shutdown(cancel_futures=True)  # an error need not wait for the rest
         return pa.concat_tables([schema.empty_table(), *tables])
 
     return fit_tables

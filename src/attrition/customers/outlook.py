@@ -1,5 +1,6 @@
 """One model for all segments: learnt from a sample of customers, then applied to everyone."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Self
 
@@ -55,13 +56,14 @@ class OutlookModel:
         """`sample` is rows of customer_histories, and `targets` is customer_targets."""
         histories, given = _in_order(sample), attributes.to_pandas()
         weeks = [0, CHECK_WEEK] if histories["is_inferred"].any() else [0]
-        return cls(
-            {
-                week: _learn(histories, given, targets.to_pandas(), periods_per_year, week)
-                for week in weeks
-                if (histories["week"] == week).any()
-            }
-        )
+        weeks = [week for week in weeks if (histories["week"] == week).any()]
+
+        def learn(week: int) -> _Known:
+            return _learn(histories, given, targets.to_pandas(), periods_per_year, week)
+
+        # Nearly every later step waits for this one, so the other core would be idle.
+        with ThreadPoolExecutor() as threads:
+            return cls(dict(zip(weeks, threads.map(learn, weeks), strict=True)))
 
     def predict(self, histories: pa.Table, attributes: pa.Table) -> pa.Table:
         """One row for each row of `histories` in a week that there is a model for."""

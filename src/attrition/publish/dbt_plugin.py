@@ -1,9 +1,10 @@
 """Gives dbt's SQL hooks the function `attrition_publish`, since SQL cannot swap files.
 
-As the first of our code that dbt loads, it also sets the run's garbage collection.
+As the first of our code that dbt loads, it also tunes the interpreter for the run.
 """
 
 import gc
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         # The parsed project lasts for the whole run, so searching it for garbage is wasted time.
         gc.freeze()
         gc.set_threshold(10_000)
+        # After each call into NumPy, a fit would wait 5 ms for a thread that runs plain Python.
+        sys.setswitchinterval(0.0005)
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         def attrition_publish(marts: list[str], folder: str) -> list[str]:

@@ -11,10 +11,13 @@
 {% set earlier_week = attrition.churn_earlier_week() %}
 {% set earlier_days = -7 * earlier_week %}
 {% set longest_month_days = 31 %}
-{# Words in a churn reason which say that there is nobody to win back, or nobody wanted back. #}
+{# Words in a churn reason which say that there is nobody to win back, or nobody wanted back. A
+   laptop can die too, and a card be replaced after fraud. #}
 {% set final_reasons = [
-    'death', 'deceased', 'died', 'passed.away', 'bankrupt(cy)?', 'insolven(t|cy)', 'liquidation',
-    'out.of.business', 'ceased.trading', '(business|company).closed', 'closed.down', 'fraud(ulent)?',
+    'deceased', '^(death|died)', '(customer|client|member|subscriber|owner|[a-z]*holder).(death|died)',
+    'passed.away', 'bankrupt(cy)?', 'insolven(t|cy)', 'liquidation', 'out.of.business',
+    'ceased.trading', '(business|company).closed', 'closed.down',
+    '^fraud(ulent)?', '(suspected|confirmed).fraud',
 ] %}
 
 with outlook as (

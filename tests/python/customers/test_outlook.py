@@ -140,10 +140,14 @@ def test_with_customers_alone_the_latest_leavers_who_can_return_come_first(repla
         "customer_id,signed_up_at,churned_at,churn_reason\n"
         "a,2022-01-01,2024-01-10,studied enough\nb,2022-01-01,2024-05-10,\nc,2024-06-01,,\n"
         "d,2022-01-01,2024-05-11,Customer died\ne,2022-01-01,2024-05-12,OUT_OF_BUSINESS\n"
+        "f,2022-01-01,2023-12-20,my laptop died\ng,2022-01-01,2023-12-01,new card after fraud\n"
+        "h,2022-01-01,2024-05-13,Fraud\n"
     )
     built = replay_sql({"attrition_customers": str(tmp_path / "customers.csv")})
     assert built.query("from customers__actions order by rank").reason.tolist() == [
-        *("Left on 2024-05-10", "Left on 2024-01-10 (reason: studied enough)")
+        *("Left on 2024-05-10", "Left on 2024-01-10 (reason: studied enough)"),
+        "Left on 2023-12-20 (reason: my laptop died)",
+        "Left on 2023-12-01 (reason: new card after fraud)",
     ]
 
 

@@ -48,3 +48,4 @@ models:
         description: >
           The currency of every amount: `attrition_currency`, or else the one that the data names.
           Null if neither does.
+      - {name: only_part, data_type: string, description: The part that `attrition_only` chose; null for a whole build.}

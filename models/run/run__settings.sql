@@ -21,8 +21,9 @@ select
             currency,
             (select max(days.currency) from {{ ref('attrition', 'currency_days') }} as days),
             case when {{ attrition.is_demo() }} then 'USD' end
-        ) as currency
+        ) as currency,
     {% else %}
-        currency
+        currency,
     {% endif %}
+    cast(nullif({{ attrition.text_literal(attrition.only_domain()) }}, '') as string) as only_part
 from settings

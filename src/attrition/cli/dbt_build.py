@@ -66,7 +66,7 @@ def dbt_build(variables: dict[str, Any], scratch: Path, results: Path) -> list[s
 
 
 def _selection(variables: dict[str, Any]) -> list[str]:
-    """Every check on the inputs is in staging, and runs whatever the domain."""
+    """Staging is built whole, so that every input is read and checked."""
     if not (only := variables.get("attrition_only")):
         return []
     domain = declared("declared_domains")[only]

@@ -29,6 +29,7 @@ def parsed_project(project: Path, variables: Mapping[str, Any], parse: Callable[
     folder = Path(os.environ.get("ATTRITION_CACHE") or user_cache_path("attrition", False))
     kept = folder / f"attrition-{_fingerprint(project, variables)}.manifest"
     with suppress(Exception):  # none yet, or a damaged one
+        os.utime(kept)  # those used last are kept longest
         return pickle.loads(kept.read_bytes())
     manifest = parse()
     with suppress(OSError):  # a home that cannot be written to only makes the next run slower

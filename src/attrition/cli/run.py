@@ -119,7 +119,7 @@ def run(
     if publish_url_env and variables.get("attrition_only"):
         raise InputError(
             "Publishing one part would drop the other parts' tables from your database. "
-            "Leave out --only or --publish-url-env."
+            "Leave out --only."
         )
     destination = Destination(publish_url_env, publish_schema) if publish_url_env else None
     if destination:

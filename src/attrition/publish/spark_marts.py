@@ -29,9 +29,10 @@ def copy_spark_marts(schema: Path, database: Path) -> None:
                     f"{mart} is not a plain Parquet table. Have Spark write each mart as Parquet "
                     "in a folder of its name, and give the folder that holds those."
                 )
-            # Spark writes no file for a table with no rows, and the report takes it for empty.
-            if files := sorted(mart.glob("*.parquet")):
-                _copy(db, files, mart.name)
+            # Spark writes a file even for a table with no rows.
+            if not (files := sorted(mart.glob("*.parquet"))):
+                raise InputError(f"{mart} holds no Parquet file. Build it, or copy it, again.")
+            _copy(db, files, mart.name)
 
 
 def _copy(db: duckdb.DuckDBPyConnection, files: list[Path], name: str) -> None:

@@ -47,6 +47,7 @@ class Destination:
         except duckdb.Error as error:
             raise InputError(f"{database} could not be opened: {error}") from None
         with results, self._transaction() as (connection, schema):
+            _refuse_one_part(results)
             marts = read_marts(results, schema, connection.dialect)
             notes = _replace(connection, schema, marts)
             connection.commit()
@@ -64,6 +65,18 @@ class Destination:
                 schema = None
             _begin(connection, schema)
             yield connection, schema
+
+
+def _refuse_one_part(results: duckdb.DuckDBPyConnection) -> None:
+    columns = (
+        "from duckdb_columns() where table_name = 'run__settings' and column_name = 'only_part'"
+    )
+    only = "select only_part from run__settings where only_part is not null"
+    if results.sql(columns).fetchall() and (found := results.sql(only).fetchall()):
+        raise InputError(
+            f"these results hold only the part {found[0][0]}, so publishing them would drop the "
+            "other tables from your database. Nothing was changed. Build again without --only."
+        )
 
 
 def _begin(connection: sa.Connection, schema: str | None) -> None:

@@ -238,6 +238,16 @@ def test_one_domain_is_built_with_its_notes_and_its_part_of_the_report(tmp_path,
         assert not db.sql("from run__notes where part like 'churn%'").fetchall()
 
 
+def test_asking_a_shop_for_subscriptions_says_why_there_are_none(tmp_path, replay_sql):
+    (tmp_path / "a.csv").write_text("customer_id,occurred_at,revenue\na,2024-01-05,3\n")
+    variables = {"attrition_activity": str(tmp_path / "a.csv"), "attrition_only": "Subscriptions"}
+    built = replay_sql(variables)
+    notes = " ".join(built.query("from run__notes").reason)
+    assert "Only the part subscriptions was built" in notes
+    assert "no MRR to show" in notes
+    assert built.query("from run__settings").only_part.tolist() == ["subscriptions"]
+
+
 def test_a_parse_is_kept_until_the_code_or_a_setting_changes(tmp_path, monkeypatch):
     monkeypatch.setenv("ATTRITION_CACHE", str(tmp_path / "cache"))
     model = tmp_path / "models/a.sql"

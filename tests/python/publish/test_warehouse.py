@@ -157,6 +157,13 @@ def test_only_its_own_tables_are_replaced_or_dropped(target):
     assert "no marts" in target.publish(orders="select 1", status=1)
 
 
+def test_one_part_is_refused_and_drops_nothing(target):
+    target.publish(**both(1), run__settings="select null::text as only_part")
+    refused = target.publish(status=1, run__settings="select 'forecast' as only_part")
+    assert "hold only the part forecast" in refused
+    assert target.tables() == {"a__one", "a__two", "run__settings"}
+
+
 def test_views_survive_or_are_named(target):
     target.publish(a__one="select 1 as kept, 1 as gone, 1 as retyped", a__two="select 1 as n")
     target.sql(

@@ -192,5 +192,8 @@ def test_the_marts_of_a_spark_build_give_the_same_report(demo, published, tmp_pa
 
     assert result.output == "report.html\nreport.xlsx\n"
     assert Path("report.html").read_bytes() == (demo.folder / "results/report.html").read_bytes()
+    for file in (schema / "run__notes").iterdir():
+        file.unlink()
+    assert "holds no Parquet file" in CliRunner().invoke(main, ["report", str(schema)]).output
     (schema / "run__notes/_delta_log").mkdir()
     assert "not a plain Parquet table" in CliRunner().invoke(main, ["report", str(schema)]).output

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from attrition.report import findings, words
@@ -143,7 +144,7 @@ class Reading:
     # The names that the reader sees, by measure.
     measures: dict[str, str]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return to_json({"charts": self.charts, "measures": list(self.measures.items())})
 
@@ -233,6 +234,8 @@ def to_json(value: Any) -> str:
 
 
 def _simplified(value: Any) -> Any:
+    if value is None or type(value) in (str, int):  # most are, so they are asked about first
+        return value
     if isinstance(value, float | Decimal):
         # More digits than anything displays; the rest would only fill the file.
         exact = float(value)

@@ -4,6 +4,7 @@ It renders each model with the project's macros and the few parts of dbt's conte
 Of the Python models it has the readers, the ledger's and the fits, but not the demo's.
 """
 
+import contextvars
 import json
 import re
 import runpy
@@ -149,7 +150,8 @@ class ReplayedSql:
         if name in FITS:
             source = runpy.run_path(FITS[name])
             dbt = SimpleNamespace(ref=lambda _, name: self._db.table(self._table(name)))
-            return source["model"](dbt, self._db)
+            # As in a thread of dbt's, so that the model's lines of progress end with it.
+            return contextvars.copy_context().run(source["model"], dbt, self._db)
         if name == "ledger_checkpoint":
             return checkpoint_table(self._settings.ledger and self._settings.ledger.checkpoint)
         if name == "ledger_payloads":

@@ -4,21 +4,39 @@
 {# An 80% interval is this many standard errors wide. #}
 {% set interval_width = 2.56 %}
 
+-- From the fit and not its marts, so that the customers' fit starts while those are being built.
 with forecasts as (
     {% if attrition.is_on('forecast') %}
+        with fitted as (
+            select
+                fit.segment,
+                fit.total.metric,
+                fit.total.existing_cohorts,
+                fit.total.forecast,
+                fit.total.upper_bound - fit.total.lower_bound as width,
+                fit.total.origin_index + fit.total.horizon as period_index
+            from {{ ref('attrition', 'forecast_fit') }} as fit
+            where fit.kind = 'total'
+        )
+
         select
             totals.segment,
             totals.metric,
             totals.existing_cohorts,
-            (company.upper - company.lower) / {{ interval_width }} as company_error,
+            company.width / {{ interval_width }} as company_error,
             company.forecast as company_forecast,
             {{ attrition.days_between('clock.as_of', 'periods.period') }} as first_day,
             {{ attrition.days_between('clock.as_of', 'periods.period_end') }} as last_day
-        from {{ ref('attrition', 'forecast__totals') }} as totals
-        inner join {{ ref('attrition', 'periods') }} as periods on totals.period = periods.period
-        left join {{ ref('attrition', 'forecast__overall') }} as company
-            on totals.metric = company.metric and totals.period = company.period
+        from fitted as totals
+        inner join {{ ref('attrition', 'periods') }} as periods
+            on totals.period_index = periods.period_index
+        left join fitted as company
+            on
+                company.segment is null
+                and totals.metric = company.metric
+                and totals.period_index = company.period_index
         cross join {{ ref('attrition', 'customer_clock') }} as clock
+        where totals.segment is not null
     {% else %}
         select
             cast(null as string) as segment,

@@ -2,7 +2,8 @@
 
 python benchmarks/small_shops.py [RUNS]
 
-The sides take turns, and each figure is that of the middle run.
+Wall time varies, so on the shop the sides take turns and each figure is that of the middle run. The
+other targets are in CPU time, for which one run does.
 """
 
 from collections.abc import Callable
@@ -46,19 +47,18 @@ def shop(runs: int) -> list[Result]:
     ]
 
 
-def segments(runs: int) -> Result:
-    files = [orders(56_000, 9_000, count) for count in (1, 60)]
-    one, many = in_turns(runs, *(partial(measure_run, file) for file in files))
+def segments() -> Result:
+    one, many = (measure_run(orders(56_000, 9_000, count)) for count in (1, 60))
     is_met = many.cpu_seconds <= 2.5 * one.cpu_seconds
     return Result(
         "60 segments, 56,000 rows", many, "one segment", one, "", "2.5 times its CPU", is_met
     )
 
 
-def weeks(runs: int) -> Result:
+def weeks() -> Result:
     run = partial(measure_run, orders(74_000, 9_000, years=10), *WEEKLY)
     keep_parse(*WEEKLY)
-    released, ours = in_turns(runs, partial(run, project=released_project()), run)
+    released, ours = run(project=released_project()), run()
     is_met = (
         ours.cpu_seconds <= released.cpu_seconds / 2 and ours.gigabytes <= released.gigabytes / 2
     )
@@ -71,22 +71,22 @@ def start_up() -> Cost:
         return measure_dbt(Path(folder), {"attrition_activity": "orders.csv"}, "parse")
 
 
-def refusals(runs: int) -> list[Result]:
+def refusals() -> list[Result]:
     refuse = partial(measure_run, is_first=True, status=1)
     cases = {
-        "Refusing 600 segments": partial(refuse, orders(56_000, 9_000, 600)),
-        "Refusing 41 years of weeks": partial(refuse, orders(74_000, 9_000, years=41), *WEEKLY),
+        "Refusing 600 segments": refuse(orders(56_000, 9_000, 600)),
+        "Refusing 41 years of weeks": refuse(orders(74_000, 9_000, years=41), *WEEKLY),
     }
-    parse, *costs = in_turns(runs, start_up, *cases.values())
+    parse = start_up()
     most = 2 * parse.cpu_seconds
     return [
         Result(work, cost, "dbt parse", parse, "", "twice its CPU", cost.cpu_seconds <= most)
-        for work, cost in zip(cases, costs, strict=True)
+        for work, cost in cases.items()
     ]
 
 
 def main(runs: int = 3) -> list[Result]:
-    return [*shop(runs), segments(runs), weeks(runs), *refusals(runs)]
+    return [*shop(runs), segments(), weeks(), *refusals()]
 
 
 if __name__ == "__main__":

@@ -5,20 +5,27 @@
 {% set interval_width = 2.56 %}
 
 -- From the fit and not its marts, so that the customers' fit starts while those are being built.
-with forecasts as (
-    {% if attrition.is_on('forecast') %}
-        with fitted as (
-            select
-                fit.segment,
-                fit.total.metric,
-                fit.total.existing_cohorts,
-                fit.total.forecast,
-                fit.total.upper_bound - fit.total.lower_bound as width,
-                fit.total.origin_index + fit.total.horizon as period_index
-            from {{ ref('attrition', 'forecast_fit') }} as fit
-            where fit.kind = 'total'
-        )
+with
+{% if attrition.is_on('forecast') %}
+    fit as (
+        select * from {{ ref('attrition', 'forecast_fit') }}
+    ),
 
+    fitted as (
+        select
+            fit.segment,
+            fit.total.metric,
+            fit.total.existing_cohorts,
+            fit.total.forecast,
+            fit.total.upper_bound - fit.total.lower_bound as width,
+            fit.total.origin_index + fit.total.horizon as period_index
+        from fit
+        where fit.kind = 'total'
+    ),
+{% endif %}
+
+forecasts as (
+    {% if attrition.is_on('forecast') %}
         select
             totals.segment,
             totals.metric,

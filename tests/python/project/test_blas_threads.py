@@ -1,3 +1,4 @@
+import pyarrow as pa
 from builds import PROJECT
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -25,5 +26,8 @@ def test_every_churn_fit_is_limited():
         for model in (PROJECT / "python_models" / domain).glob("*.py"):
             assert ".spread(" in model.read_text(), model.name
 
+    def fit():
+        return pa.table({"threads": list(blas_threads())})
+
     with threadpool_limits(2, "blas"):
-        assert LocalEngine(None).spread(blas_threads, None, by="segment") == {1}
+        assert LocalEngine(None).spread(fit, None, by="segment").to_pydict() == {"threads": [1]}

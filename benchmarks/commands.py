@@ -11,18 +11,22 @@ from measure import PROJECT, SCRATCH, Cost, apart, measure
 from shops import write_orders
 
 RELEASE = "edebba2"
+_ONLY_IN_RELEASE = ("beautifulsoup4", "soupsieve")
 _MAIN = "from attrition.cli.main import main; main()"
 
 
 @cache
 def released_project() -> Path:
-    """From this clone's history. It runs on the libraries that are installed now."""
+    """From this clone's history. It shares our libraries, so that only the code differs."""
     folder = SCRATCH / RELEASE
     if not folder.exists():
         archive = SCRATCH / f"{RELEASE}.tar"
         subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=PROJECT, check=True)
         with tarfile.open(archive) as files:
             files.extractall(folder, filter="data")
+        uv = Path(sys.executable).with_name("uv")
+        install = [uv, "pip", "install", "--quiet", "--no-deps", "--python", sys.executable]
+        subprocess.run([*install, "--target", folder / "src", *_ONLY_IN_RELEASE], check=True)
     return folder
 
 

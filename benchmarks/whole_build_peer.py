@@ -78,7 +78,9 @@ def _paths(members, weekly, ours, clock):
     with clock.step("Routes, scikit-learn"):
         rows = weekly[weekly.key.isin(members.index)]
         labels = routes.routes(members, rows, max(clustered.nunique(), 2))
-    watched = [name.replace(" ", "_") for name in ours["watched"].measure_name]
+    # Ours also searches spend and order size, and allows for the season. The peer does neither.
+    names = [name.replace(" ", "_") for name in ours["watched"].measure_name]
+    watched = [name for name in names if name not in ("spend", "order_size")]
     by_kernel, by_pelt = changes.change_points(members, weekly, watched, clock)
     lost = clustered[members.churn.notna()]
     return {

@@ -122,8 +122,9 @@ class Source:
         tables = ", ".join(
             f"{table} as not materialized ({self._select(table, names)})"
             for table, names in self.needs.columns().items()
+            if table in query
         )
-        result = self.marts.db.execute(f"with {tables} {query}")
+        result = self.marts.db.execute(f"with {tables} {query}" if tables else query)
         names = [column[0] for column in result.description or ()]
         return [Row(**dict(zip(names, values, strict=True))) for values in result.fetchall()]
 

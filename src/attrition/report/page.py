@@ -21,6 +21,7 @@ _ASSETS = Path(__file__).with_name("assets")
 def write_report(database: Path, path: Path) -> list[str]:
     """Returns a sentence for each part that failed. The page holds the same ones."""
     with duckdb.connect(database, read_only=True) as db:
+        db.execute("set threads = 1")  # its queries are many and small, so more would only spin
         marts = Marts(db)
         page = render_report(marts)
     path.write_text(page, encoding="utf-8")

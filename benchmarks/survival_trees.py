@@ -84,7 +84,7 @@ def in_turn(costs):
 
 
 def main(customers: int = 50_000) -> list[Result]:
-    splits = apart(lambda: snapshots(customers))
+    splits = snapshots(customers)
     size = f"{sum(len(task.lesson.cohort.rows) for task, *_ in splits.values()):,} snapshots"
     boosting = GradientBoostingSurvivalAnalysis(n_estimators=100, random_state=0)
     forest = RandomSurvivalForest(100, min_samples_leaf=30, random_state=0)

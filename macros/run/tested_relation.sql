@@ -6,6 +6,5 @@
     {% if project_name == 'attrition' or model.package_name != 'attrition' %}
         {{ return(found) }}
     {% endif %}
-    {# The test's `model` argument, as the manifest has it: get_where_subquery(ref('name')). #}
-    {{ return(ref('attrition', model.test_metadata.kwargs.model.split("'")[1])) }}
+    {{ return(ref('attrition', attrition.tested_name())) }}
 {% endmacro %}
